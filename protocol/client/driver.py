@@ -1,0 +1,159 @@
+"""What a referee needs from an engine, whatever it speaks.
+
+    with open_driver(parse_settings(["cmd=./bot", "st=0.5"])) as driver:
+        driver.begin(game)
+        reply = driver.choose(game, moves, Limits.of(driver.settings))
+
+A dialect subclasses `Driver`, fills in `_greet`, `_new_game` and `_think`, and has a line in `settings.DIALECTS`.
+"""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+from engine.game import Game
+from protocol.client.faults import CannotStart, EngineFault, Timeout
+from protocol.client.process import EngineProcess, Log
+from protocol.client.settings import DIALECTS, EngineSettings
+
+MOVETIME_MARGIN_MS = 50.0  # the default `timemargin` under `st`: an engine may use all of that time, and then answer
+
+
+class Clock(NamedTuple):
+    """One team's clock, in seconds."""
+
+    left: float
+    increment: float
+    moves_to_go: int | None = None
+
+
+class Limits(NamedTuple):
+    """What the engine is told about one move, and when we stop waiting. Times are in seconds."""
+
+    allowed: float  # a later answer loses on time
+    movetime: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clocks: Sequence[Clock | None] = ()  # in seat order; None for a team that has none
+    clock: Clock | None = None  # the mover's own
+    only: Sequence[str] = ()  # the moves to choose among, where the dialect can say so
+
+    @classmethod
+    def of(cls, settings: EngineSettings, clocks: Sequence[Clock | None] = (), seat: int = 0) -> "Limits":
+        """The limits that an engine's settings give it, when it sits in `seat`."""
+        clock = clocks[seat] if clocks else None
+        margin = settings.timemargin
+        if clock:
+            allowed = clock.left + (margin or 0.0) / 1000
+        elif settings.st:
+            allowed = settings.st + (MOVETIME_MARGIN_MS if margin is None else margin) / 1000
+        else:
+            allowed = settings.timeout
+        return cls(allowed, settings.st, settings.nodes, settings.depth, clocks, clock)
+
+
+@dataclass(slots=True)
+class Reply:
+    """An engine's answer."""
+
+    move: str  # in our notation, and not yet known to be legal
+    seconds: float  # what it is charged
+    value: float | None = None  # its expected score from 0 to 1, if it gave one
+
+
+class Driver(ABC):
+    """One engine, started when first needed and kept alive between games.
+
+    `begin` and `choose` raise an `EngineFault` when it misbehaves. It is then dead, `last_output` holds its last
+    words, and the next `begin` starts it again.
+    """
+
+    farewell: ClassVar[tuple[str, ...]] = ()  # the lines that ask it to exit
+
+    def __init__(self, settings: EngineSettings, log: Log | None = None) -> None:
+        self.settings = settings
+        self.fen: str | None = None  # where the present game began, if not at the start
+        self.greeted = False  # whether the present process got through its handshake
+        self.warnings: list[str] = []  # what the handshake showed that the user should know, as "has no option X"
+        self._log = log
+        self._process: EngineProcess | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def process(self) -> EngineProcess:
+        assert self._process is not None, "begin() comes first"
+        return self._process
+
+    @property
+    def last_output(self) -> list[str]:
+        return self._process.last_output if self._process else []
+
+    def begin(self, game: Game, fen: str | None = None) -> None:
+        """Get ready for a game, which stands at `fen` or else at its start. May also raise `CannotStart`."""
+        self.fen = fen
+        try:
+            if not (self._process and self._process.alive):
+                self._launch()
+                self._greet(game)
+                self.greeted = True
+            self._new_game(game)
+        except EngineFault:
+            self.kill()
+            raise
+
+    def choose(self, game: Game, moves: Sequence[str], limits: Limits) -> Reply:
+        """Ask for a move in `game`, which `moves` (rolls included) have led to since `begin`."""
+        try:
+            reply = self._think(game, moves, limits)
+            if reply.seconds > limits.allowed:
+                raise Timeout(f"took {reply.seconds:.4f} s, and had {limits.allowed:.4f} s")
+        except EngineFault:
+            self.kill()  # or a late answer would be read as the next one
+            raise
+        return reply
+
+    def close(self) -> None:
+        """Ask it to exit, and make sure."""
+        if self._process:
+            self._process.close(*self.farewell)
+
+    def kill(self) -> None:
+        """End it now."""
+        if self._process:
+            self._process.kill()
+
+    def _launch(self) -> None:
+        """Start a fresh process in place of any other."""
+        self.kill()
+        self.greeted = False
+        try:
+            self._process = EngineProcess(self.settings.command, self.settings.dir, self._log)
+        except OSError as error:
+            culprit = error.filename or self.settings.command[0]
+            raise CannotStart(f"engine {self.settings.name} cannot start: {error.strerror}: {culprit}") from None
+
+    @abstractmethod
+    def _greet(self, game: Game) -> None:
+        """Shake hands with a fresh process and set its options, within `settings.startup` seconds a step."""
+
+    @abstractmethod
+    def _new_game(self, game: Game) -> None:
+        """Announce a game. Raise `Refusal` if the engine or the dialect cannot play it, or from `self.fen`."""
+
+    @abstractmethod
+    def _think(self, game: Game, moves: Sequence[str], limits: Limits) -> Reply:
+        """Send the question `within=limits.allowed`, and charge `process.elapsed`. Leave `game` as it was."""
+
+
+def open_driver(settings: EngineSettings, log: Log | None = None) -> Driver:
+    """The driver for the engine's `proto`. No process is started yet."""
+    module, _, name = DIALECTS[settings.proto].partition(":")
+    driver: Driver = getattr(importlib.import_module(module), name)(settings, log)
+    return driver

@@ -1,0 +1,41 @@
+"""The ways in which another engine can let us down."""
+
+from collections.abc import Sequence
+
+from engine.errors import InputError
+
+
+class EngineFault(Exception):
+    """The engine misbehaved and is out of step: kill it. The message is what it did, as in "exited with status 3"."""
+
+    reason = "crash"  # as a game's record has it
+
+
+class Crash(EngineFault):
+    """It ended, or flooded us with output."""
+
+
+class Timeout(EngineFault):
+    """It did not answer in time."""
+
+    reason = "time"
+
+
+class IllegalReply(EngineFault):
+    """It answered with something that is not a legal move."""
+
+    reason = "illegal"
+
+
+class Refusal(EngineFault):
+    """It does not take the game, the position or an option, or its dialect cannot express them."""
+
+
+class CannotStart(InputError):
+    """The engine cannot be used at all, so there is no point in going on."""
+
+    @classmethod
+    def because(cls, name: str, fault: EngineFault, output: Sequence[str]) -> "CannotStart":
+        """The error for a fault at an engine's first start; a crash is explained by its last words."""
+        last = f"; its last output: {output[-1]!r}" if output and isinstance(fault, Crash) else ""
+        return cls(f"engine {name} {fault}{last}")

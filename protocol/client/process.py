@@ -1,0 +1,150 @@
+"""An engine as a process: lines in, lines out by a deadline, and an end that is certain."""
+
+import contextlib
+import math
+import os
+import subprocess
+from collections import deque
+from collections.abc import Callable, Sequence
+from time import perf_counter
+
+from protocol.client.faults import Crash, Timeout
+from protocol.client.pipes import STDOUT, NativePipes, Pipes
+from protocol.client.spawn import describe_exit, die_with_parent, kill_group, spawn
+
+# Printing more than this between two of our messages, on both streams together, is a flood.
+FLOOD_BYTES = 16 << 20
+FLOOD_LINES = 200_000
+
+TAIL_LINES = 10
+TAIL_WIDTH = 300
+WAKE_SECONDS = 0.1  # the longest single wait: Python sees an interrupt from another thread only between two
+EXIT_SECONDS = 1.0  # for leaving unaided, once it was told to or has closed its output
+
+Log = Callable[[str, str], None]
+"""Told every line, after a mark: `>` sent to the engine, `<` its standard output, `!` its standard error."""
+
+
+class EngineProcess:
+    """A running engine. Nothing here blocks past its deadline, whatever the engine does or fails to do."""
+
+    def __init__(self, command: Sequence[str], directory: str | None = None, log: Log | None = None) -> None:
+        """Start it, or raise OSError."""
+        program, *arguments = command
+        if directory and os.path.dirname(program):  # only POSIX would look for it there unasked
+            program = os.path.abspath(os.path.join(directory, program))
+        self._process = child = spawn(
+            [program, *arguments], cwd=directory, stderr=subprocess.PIPE, bufsize=0, preexec_fn=die_with_parent()
+        )
+        assert child.stdin and child.stdout and child.stderr
+        self._pipes: Pipes = NativePipes(child.stdin, child.stdout, child.stderr)
+        self._log = log
+        self._lines: deque[str] = deque()
+        self._tail: deque[str] = deque(maxlen=TAIL_LINES)
+        self._unfinished = [bytearray(), bytearray()]  # for each stream, what follows its last newline
+        self._bytes = self._line_count = 0
+        self._output_ended = self._killed = False
+        self._sent_at = self._heard_at = perf_counter()
+        self._allowed = math.inf
+
+    @property
+    def alive(self) -> bool:
+        return not self._output_ended and self._process.poll() is None
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds from the last `send` to the arrival of the line last read: what the engine is charged."""
+        return max(0.0, self._heard_at - self._sent_at)
+
+    @property
+    def last_output(self) -> list[str]:
+        """The last lines of both streams, shortened."""
+        unfinished = [rest[:TAIL_WIDTH].decode(errors="replace") for rest in self._unfinished if rest]
+        return [line[:TAIL_WIDTH] for line in (*self._tail, *unfinished)]
+
+    def send(self, *lines: str, within: float = math.inf) -> None:
+        """Write lines all at once, and start the clock: `read_line` waits until `within` seconds from now."""
+        if self._log:
+            for line in lines:
+                self._log(">", line)
+        data = "".join([f"{line}\n" for line in lines]).encode(errors="replace")
+        self._bytes = self._line_count = 0
+        self._allowed = within
+        self._sent_at = perf_counter()
+        self._pipes.write(data)
+
+    def read_line(self) -> str:
+        """The next line of standard output, stripped and perhaps empty. Raises Timeout or Crash."""
+        while not self._lines:
+            if self._output_ended:
+                raise Crash(self._cause_of_death())
+            left = self._sent_at + self._allowed - perf_counter()
+            heard = self._listen(min(max(left, 0.0), WAKE_SECONDS))
+            if self._bytes > FLOOD_BYTES or self._line_count > FLOOD_LINES:
+                raise Crash(f"flooded its output: over {FLOOD_LINES:,} lines or {FLOOD_BYTES >> 20} MiB in one answer")
+            if not heard and self._process.poll() is not None:  # a child of its own holds the pipe open
+                raise Crash(self._cause_of_death())
+            if left <= 0 and not self._lines:
+                raise Timeout(f"gave no answer in {self._allowed:.3f} s")
+        return self._lines.popleft()
+
+    def discard_lines(self) -> None:
+        """Forget the lines that have arrived and were not read."""
+        self._lines.clear()
+
+    def close(self, *farewell: str) -> None:
+        """Send the last lines, give the engine a moment to leave, and kill what is left."""
+        try:
+            if not self._killed:
+                self.send(*farewell, within=EXIT_SECONDS)
+                self._pipes.end_input()
+                with contextlib.suppress(Crash, Timeout):
+                    while perf_counter() < self._sent_at + EXIT_SECONDS:
+                        self.read_line()
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        """End it now, with every process that it started. May be called twice, but not during a read."""
+        if not self._killed:
+            kill_group(self._process)
+            self._killed = self._output_ended = True
+            self._pipes.close()
+
+    def _listen(self, seconds: float) -> bool:
+        """Take in what arrives within `seconds`, and say whether anything did."""
+        chunks = self._pipes.read(seconds)
+        now = perf_counter()
+        for stream, data in chunks:
+            self._bytes += len(data)
+            unfinished = self._unfinished[stream]
+            if not data:
+                self._output_ended |= stream == STDOUT
+                data = b"\n" if unfinished else b""
+            whole, newline, rest = data.rpartition(b"\n")
+            if newline:
+                text = (unfinished + whole).decode(errors="replace").removeprefix("\ufeff")
+                unfinished.clear()
+                self._take(stream, [line.strip() for line in text.split("\n")], now)
+            unfinished += rest
+        return bool(chunks)
+
+    def _take(self, stream: int, lines: list[str], now: float) -> None:
+        self._line_count += len(lines)
+        self._tail.extend(filter(None, lines))
+        if stream == STDOUT:
+            self._lines.extend(lines)
+            self._heard_at = now
+        if self._log:
+            for line in lines:
+                self._log("<" if stream == STDOUT else "!", line)
+
+    def _cause_of_death(self) -> str:
+        if self._killed:
+            return "was stopped"
+        deadline = perf_counter() + EXIT_SECONDS
+        while perf_counter() < deadline and self._bytes <= FLOOD_BYTES:
+            status = self._process.poll()
+            if not self._listen(0.002) and status is not None:  # its last words may still be in the other pipe
+                return describe_exit(status)
+        return "closed its output"

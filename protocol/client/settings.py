@@ -1,0 +1,180 @@
+"""An engine's settings, in the words of fastchess and cutechess: `name=old cmd=./old tc=1+0.01 option.Hash=16`."""
+
+import difflib
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from engine.errors import InputError
+from protocol.client.spawn import python_command
+
+DIALECTS = {
+    "ugi": "protocol.client.ugi:UgiDriver",
+    "gtp": "protocol.client.gtp:GtpDriver",
+    "gomocup": "protocol.client.gomocup:GomocupDriver",
+    "codingame": "protocol.client.codingame:CodinGameDriver",
+}
+"""Each value of `proto`, and its driver as `module:class`, imported when first used."""
+
+OWN_COMMAND = "ninefold"
+MAX_NAME = 100
+MAX_SECONDS = 10**7
+
+
+@dataclass(frozen=True, slots=True)
+class TimeControl:
+    """`seconds` for the game, or for every `moves` turns, and `increment` after each turn."""
+
+    seconds: float
+    increment: float = 0.0
+    moves: int | None = None
+
+    def __str__(self) -> str:
+        period = f"{self.moves}/" if self.moves else ""
+        return f"{period}{self.seconds:.10g}" + (f"+{self.increment:.10g}" if self.increment else "")
+
+
+@dataclass(frozen=True, slots=True)
+class EngineSettings:
+    """How to start one engine and how long it may think. The fields are named as the user writes them."""
+
+    name: str = OWN_COMMAND
+    cmd: tuple[str, ...] = ()  # empty for this very Ninefold
+    args: tuple[str, ...] = ()
+    dir: str | None = None
+    proto: str = "ugi"
+    tc: TimeControl | None = None
+    st: float | None = None  # seconds a move
+    nodes: int | None = None
+    depth: int | None = None
+    timemargin: float | None = None  # ms by which a clock may be overrun
+    startup: float = 10.0  # seconds for a handshake
+    timeout: float = 60.0  # seconds for a move that has no clock
+    options: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def command(self) -> list[str]:
+        """The words to run. `ninefold` works even where it is not on the PATH."""
+        program, *rest = self.cmd or (OWN_COMMAND,)
+        own = program == OWN_COMMAND and not (self.cmd and shutil.which(program))
+        return [*(python_command("launch") if own else [program]), *rest, *self.args]
+
+
+def parse_settings(words: Iterable[str]) -> EngineSettings:
+    """Read `KEY=VALUE` words. A later one replaces an earlier one, and `tc` and `st` replace each other."""
+    fields: dict[str, Any] = {}
+    options: dict[str, tuple[str, str]] = {}
+    for word in words:
+        key, equals, value = (part.strip() for part in word.partition("="))
+        if not equals:
+            raise InputError(f"engine setting {word[:60]!r} is not KEY=VALUE; quote a value that holds spaces")
+        if re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", key + value):
+            raise InputError(f"engine setting {word[:60]!r} holds a control character")
+        if key.lower().startswith("option.") and (option := key.partition(".")[2].strip()):
+            options[option.lower()] = (option, value)
+            continue
+        key = key.lower()
+        if key not in _READERS:
+            near = difflib.get_close_matches(key, _READERS, n=1)
+            hint = f"did you mean {near[0]}?" if near else f"there are {', '.join(_READERS)} and option.NAME"
+            raise InputError(f"unknown engine setting {key[:40]!r}; {hint}")
+        read, expected = _READERS[key]
+        try:
+            fields[key] = read(value)
+        except ValueError:
+            raise InputError(f"{key}={value[:60]} must be {expected}") from None
+        if key in ("tc", "st"):
+            fields.pop("st" if key == "tc" else "tc", None)
+    if "name" not in fields and fields.get("cmd"):
+        fields["name"] = _name_after(fields["cmd"])
+    return EngineSettings(**fields, options=tuple(options.values()))
+
+
+def split_command(text: str) -> tuple[str, ...]:
+    """Split into words as a shell would; on Windows a backslash is part of a path. Raises ValueError."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    return tuple(lexer)
+
+
+def _name_after(command: tuple[str, ...]) -> str:
+    """`old` for `./old`, and `bot` for `python3 -u bot.py`."""
+    scripts = [word for word in command[1:] if word.endswith((".py", ".js", ".jar", ".sh", ".rb"))]
+    name = PurePath(scripts[0]).stem if scripts else PurePath(command[0]).name.removesuffix(".exe")
+    return name[:MAX_NAME] or "engine"
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _name(text: str) -> str:
+    _require(0 < len(text) <= MAX_NAME)
+    return text
+
+
+def _command(text: str) -> tuple[str, ...]:
+    words = split_command(text)
+    _require(words and words[0])
+    return words
+
+
+def _dialect(text: str) -> str:
+    _require(text.lower() in DIALECTS)
+    return text.lower()
+
+
+def _amount(text: str) -> float:
+    _require(0 <= float(text) <= MAX_SECONDS)
+    return float(text)
+
+
+def _seconds(text: str) -> float:
+    _require(_amount(text) >= 0.001)
+    return float(text)
+
+
+def _count(text: str) -> int:
+    _require(0 < int(text) < 2**63)
+    return int(text)
+
+
+def _time_control(text: str) -> TimeControl | None:
+    if text.lower() in ("inf", "infinite"):
+        return None
+    moves, slash, clock = text.rpartition("/")
+    base, plus, increment = clock.partition("+")
+    minutes, colon, seconds = base.rpartition(":")
+    control = TimeControl(
+        seconds=_amount(seconds) + (60 * _amount(minutes) if colon else 0),
+        increment=_amount(increment) if plus else 0.0,
+        moves=_count(moves) if slash else None,
+    )
+    _require(control.seconds + control.increment >= 0.001)
+    return control
+
+
+_SECONDS = f"a number of seconds from 0.001 to {MAX_SECONDS:,}"
+_READERS: dict[str, tuple[Callable[[str], object], str]] = {
+    "name": (_name, f"1 to {MAX_NAME} characters"),
+    "cmd": (_command, "a command, with every quote closed"),
+    "args": (split_command, "words, with every quote closed"),
+    "dir": (lambda text: text or None, "a directory"),
+    "proto": (_dialect, f"one of {', '.join(DIALECTS)}"),
+    "tc": (_time_control, "[MOVES/]SECONDS[+INCREMENT], as in 10+0.1 or 40/60"),
+    "st": (_seconds, _SECONDS),
+    "nodes": (_count, "a whole number above 0"),
+    "depth": (_count, "a whole number above 0"),
+    "timemargin": (_amount, f"a number of ms from 0 to {MAX_SECONDS:,}"),
+    "startup": (_seconds, _SECONDS),
+    "timeout": (_seconds, _SECONDS),
+}

@@ -1,0 +1,113 @@
+"""Driving an engine that speaks plain UGI."""
+
+import re
+from collections.abc import Sequence
+
+from engine.game import Game
+from protocol.client.driver import Driver, Limits, Reply
+from protocol.client.faults import IllegalReply, Refusal, Timeout
+
+OPTION = re.compile(r"option\s+name\s+(.+?)(?:\s+type\s|$)", re.IGNORECASE)
+ERROR = re.compile(r"error\b:?\s*(.*)", re.IGNORECASE)
+LINE_WIDTH = 1000  # of a handshake line, beyond which nothing is looked at
+
+
+class UgiDriver(Driver):
+    """Sends the whole position before every move, needs no `query`, and ignores lines that it does not know."""
+
+    farewell = ("quit",)
+
+    def _greet(self, game: Game) -> None:
+        listed = [found[1] for line in self._ask("ugiok", "the handshake", "ugi") if (found := OPTION.match(line))]
+        spelling = {name.lower(): name for name in listed}
+        self._game_option = spelling.get("game")
+        options = self.settings.options
+        self.warnings = [f"does not list the option {name}" for name, _ in options if name.lower() not in spelling]
+        commands = [f"setoption name {spelling.get(name.lower(), name)} value {value}" for name, value in options]
+        self._ask("readyok", "an option" if options else "the handshake", *commands, "isready")
+
+    def _new_game(self, game: Game) -> None:
+        naming = [f"setoption name {self._game_option} value {game.spec}"] if self._game_option else []
+        self._ask("readyok", f"the game {game.spec}", *naming, "uginewgame", "isready")
+
+    def _think(self, game: Game, moves: Sequence[str], limits: Limits) -> Reply:
+        start = f"position fen {self.fen}" if self.fen else "position startpos"
+        if moves:
+            start += f" moves {' '.join(self._spell(moves))}"
+        process = self.process
+        process.discard_lines()
+        process.send(start, go_command(limits), within=limits.allowed)
+        value = None
+        while True:
+            word, *rest = process.read_line().lower().split() or [""]
+            if word == "info" and (reported := read_value(rest)) is not None:
+                value = reported
+            elif word == "bestmove":
+                if not rest:
+                    raise IllegalReply("answered bestmove with no move")
+                return Reply(self._read(rest[0]), process.elapsed, value)
+
+    def _spell(self, moves: Sequence[str]) -> Sequence[str]:
+        """Our moves in the engine's notation. UGI leaves that open, so a subclass may differ."""
+        return moves
+
+    def _read(self, word: str) -> str:
+        """The engine's move in our notation."""
+        return word
+
+    def _ask(self, expected: str, subject: str, *commands: str) -> list[str]:
+        """Send commands, and return the lines that come before the `expected` one."""
+        self.process.discard_lines()
+        self.process.send(*commands, within=self.settings.startup)
+        lines = []
+        try:
+            while (line := self.process.read_line()[:LINE_WIDTH]).lower() != expected:
+                if refusal := ERROR.match(line):
+                    raise Refusal(f"refused {subject}: {refusal[1][:300]}")
+                lines.append(line)
+        except Timeout:
+            raise Timeout(f"did not answer {commands[-1]} with {expected} in {self.settings.startup:g} s") from None
+        return lines
+
+
+def go_command(limits: Limits) -> str:
+    """The `go` line. Times are rounded down, and never to 0, which many engines take for no limit."""
+    words = ["go"]
+    clocks = [(seat, clock) for seat, clock in enumerate(limits.clocks, 1) if clock] if limits.clock else []
+    words += [f"p{seat}time {max(1, int(clock.left * 1000 + 1e-6))}" for seat, clock in clocks]
+    words += [f"p{seat}inc {int(clock.increment * 1000 + 1e-6)}" for seat, clock in clocks]
+    if limits.clock and limits.clock.moves_to_go:
+        words.append(f"movestogo {limits.clock.moves_to_go}")
+    if limits.movetime:
+        words.append(f"movetime {max(1, int(limits.movetime * 1000 + 1e-6))}")
+    if limits.nodes:
+        words.append(f"nodes {limits.nodes}")
+    if limits.depth:
+        words.append(f"depth {limits.depth}")
+    if limits.only:
+        words += ["searchmoves", *limits.only]
+    return " ".join(words)
+
+
+def read_value(words: list[str]) -> float | None:
+    """The best line's expected score from the words after `info`: its `value`, or else what its `score` means."""
+    if "string" in words:
+        words = words[: words.index("string")]
+
+    def after(key: str) -> float:
+        return float(words[words.index(key) + 1])
+
+    try:
+        if "multipv" in words and after("multipv") != 1:
+            return None
+        if "value" in words:
+            value = after("value")
+        elif "mate" in words:
+            value = float(after("mate") > 0)
+        elif "cp" in words:
+            value = 1 / (1 + 10 ** min(-after("cp") / 400, 99))
+        else:
+            return None
+    except (ValueError, IndexError):
+        return None
+    return value if 0 <= value <= 1 else None
