@@ -1,0 +1,75 @@
+# Types, constants and small inline helpers that every compiled module shares.
+
+from libc.math cimport exp
+from libc.stdint cimport uint64_t
+
+cdef extern from "platform.h" nogil:
+    int popcount "nf_popcount"(uint64_t bits)
+    int lowest "nf_lowest"(uint64_t bits)  # bits is not 0
+    int nth_bit "nf_nth_bit"(uint64_t bits, int n)
+    uint64_t high_product "nf_high_product"(uint64_t a, uint64_t b)
+    uint64_t fetch_add "nf_fetch_add"(uint64_t* to, uint64_t n)
+    uint64_t atomic_load "nf_load"(const uint64_t* source)
+    void atomic_store "nf_store"(uint64_t* to, uint64_t value)
+    bint load_flag "nf_load_flag"(const unsigned char* source)
+    void prefetch "nf_prefetch"(const void* address)
+    double now "nf_now"()  # seconds
+
+# Every value is a cell of the largest board, so none stands for "no move".
+ctypedef uint64_t move_t
+
+cdef enum:
+    PLAYING = -1  # a result is PLAYING, the winning team, or DRAW
+    DRAW = 4
+    MAX_TEAMS = 4
+    MAX_PLY = 256  # no search goes deeper
+    WIDTH = 255  # no search tries more moves in one position, except the solver
+    CP_SCALE = 200  # expected score = logistic(centipawns / CP_SCALE)
+    MAX_EVALUATION = 10000  # an evaluation lies within plus or minus this
+
+cdef struct Choice:
+    move_t move
+    float weight  # above 0; the chance of being the best move, up to a common factor
+
+cdef struct Choices:
+    int count
+    bint complete  # no move that was left out is better than all of these, so a search may prove from them
+    Choice[WIDTH] items
+
+
+cdef inline uint64_t mix(uint64_t value) noexcept nogil:
+    """A bijection in which every bit of the input reaches every bit of the output (SplitMix64's)."""
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL
+    return value ^ (value >> 31)
+
+
+cdef inline uint64_t random_bits(uint64_t* rng) noexcept nogil:
+    rng[0] += 0x9E3779B97F4A7C15ULL
+    return mix(rng[0])
+
+
+cdef inline uint64_t random_below(uint64_t* rng, uint64_t bound) noexcept nogil:
+    return high_product(random_bits(rng), bound)
+
+
+cdef inline double expected_score(double centipawns) noexcept nogil:
+    return 1.0 / (1.0 + exp(-centipawns / <double>CP_SCALE))
+
+
+cdef inline double score_of(int result, int team, int teams) noexcept nogil:
+    """What a finished game is worth to a team."""
+    return 1.0 / teams if result == DRAW else <double>(result == team)
+
+
+cdef inline void sort_choices(Choice* items, int count) noexcept nogil:
+    """Heaviest first; equals keep their order."""
+    cdef Choice item
+    cdef int i, j
+    for i in range(1, count):
+        item = items[i]
+        j = i
+        while j > 0 and items[j - 1].weight < item.weight:
+            items[j] = items[j - 1]
+            j -= 1
+        items[j] = item

@@ -1,0 +1,223 @@
+# Where a position is kept. Each node has a word: its result + 1 in the low three bits, and above them its place in
+# `blocks` once something inside it is decided. Small boards keep the words in an array and large ones in a hash
+# table, so that memory follows the moves made. All else is on stacks that an undo pops.
+
+cdef enum:
+    MAX_DENSE_CELLS = 1 << 18
+    MAX_PLAYOUT = 2048  # moves, inside a search
+    OWNER_BITS = 3
+
+cdef struct Quad:
+    double[MAX_TEAMS] of
+
+cdef struct Outlook:
+    Quad potential  # the sum over the block's lines of the product of their children's chances
+    Quad chance  # of each team winning the block
+
+cdef struct Block:
+    Outlook outlook
+    uint64_t index
+    uint64_t closed  # cells inside that are marked, or lie in a decided block below this one
+    uint32_t parent
+    uint32_t decided  # children
+    uint32_t decided_steps  # those children's steps, xor-ed: it names the last open child
+    uint32_t latest  # the newest Event among its children, + 1
+    uint32_t threat  # the newest Threat among its children, + 1
+    uint16_t step
+    uint8_t level
+
+cdef struct Event:  # a node was decided
+    uint64_t index
+    uint32_t parent
+    uint32_t sibling  # the parent's `latest` before this one
+    uint16_t step
+    uint8_t level
+    int8_t result
+
+cdef struct Threat:  # a child that would have completed a team's line when noted; it may be stale
+    uint32_t block
+    uint32_t earlier  # the block's `threat` before this one
+    uint16_t step
+    uint8_t team
+
+cdef struct Slot:
+    uint64_t index
+    uint32_t level
+    uint32_t word  # 0 in an empty slot
+
+cdef struct Stack:
+    void* items
+    size_t count, room
+
+cdef struct Moment:  # the part of a state that an undo simply puts back
+    int turn, result
+    int area_level
+    uint64_t area_index
+
+cdef struct State:
+    Shape shape
+    Moment now
+    uint64_t hash
+    int[MAX_TEAMS + 1] owned  # level-1 nodes, by result
+    bint tracking  # threats and outlooks are kept up; random games do without
+    double[MAX_LEVELS] bare_potential  # of an untouched block at each level
+    Quad[DRAW + 2] cell_chance  # by result + 1
+    uint32_t* words  # NULL on a large board
+    size_t[MAX_LEVELS + 2] first_word  # of each level
+    Slot* slots
+    size_t slot_count  # a power of two
+    Stack blocks  # the first MAX_LEVELS stand for the untouched blocks of each level; the whole board is next
+    Stack events
+    Stack threats
+
+
+cdef inline Block* block_number(State* s, uint32_t number) noexcept nogil:
+    return <Block*>s.blocks.items + number
+
+
+cdef inline Event* event_number(State* s, size_t number) noexcept nogil:
+    return <Event*>s.events.items + number
+
+
+cdef inline Block* whole_board(State* s) noexcept nogil:
+    return block_number(s, MAX_LEVELS)
+
+
+cdef inline size_t home_slot(State* s, int level, uint64_t index) noexcept nogil:
+    return high_product((index + level) * 0x9E3779B97F4A7C15ULL, s.slot_count)
+
+
+cdef inline Slot* find_slot(State* s, int level, uint64_t index) noexcept nogil:
+    cdef size_t at = home_slot(s, level, index)
+    while s.slots[at].word and (s.slots[at].index != index or s.slots[at].level != <uint32_t>level):
+        at = (at + 1) & (s.slot_count - 1)
+    return s.slots + at
+
+
+cdef void empty_slot(State* s, size_t hole) noexcept nogil:
+    """Move back the later slots that could no longer be found across the hole."""
+    cdef size_t mask = s.slot_count - 1, at = (hole + 1) & mask
+    while s.slots[at].word:
+        if (at - home_slot(s, s.slots[at].level, s.slots[at].index)) & mask >= (at - hole) & mask:
+            s.slots[hole] = s.slots[at]
+            hole = at
+        at = (at + 1) & mask
+    s.slots[hole].word = 0
+
+
+cdef inline uint32_t word_at(State* s, int level, uint64_t index) noexcept nogil:
+    return s.words[s.first_word[level] + index] if s.words else find_slot(s, level, index).word
+
+
+cdef inline void set_word(State* s, int level, uint64_t index, uint32_t word) noexcept nogil:
+    if s.words:
+        s.words[s.first_word[level] + index] = word
+    elif word:
+        find_slot(s, level, index)[0] = Slot(index, level, word)
+    else:
+        empty_slot(s, find_slot(s, level, index) - s.slots)
+
+
+cdef inline int result_at(State* s, int level, uint64_t index) noexcept nogil:
+    return <int>(word_at(s, level, index) & ((1 << OWNER_BITS) - 1)) - 1
+
+
+cdef inline Block* block_at(State* s, int level, uint64_t index) noexcept nogil:
+    cdef uint32_t number = word_at(s, level, index) >> OWNER_BITS
+    return block_number(s, number if number else level)
+
+
+cdef bint make_room(Stack* stack, size_t more, size_t size) noexcept nogil:
+    if stack.count + more <= stack.room:
+        return True
+    cdef size_t room = stack.count + stack.count // 2 + more
+    cdef void* items = realloc(stack.items, room * size)
+    if items != NULL:
+        stack.items, stack.room = items, room
+    return items != NULL
+
+
+cdef bint make_slots(State* s, size_t count, Slot* old, size_t old_count) noexcept nogil:
+    """Give `s` a new table of at least `count` slots, holding the old ones."""
+    cdef size_t size = 64, at
+    while size < count:
+        size *= 2
+    cdef Slot* slots = <Slot*>calloc(size, sizeof(Slot))
+    cdef Slot* replaced = s.slots
+    if slots == NULL:
+        return False
+    s.slots, s.slot_count = slots, size
+    for at in range(old_count):
+        if old[at].word:
+            find_slot(s, old[at].level, old[at].index)[0] = old[at]
+    free(replaced)
+    return True
+
+
+cdef bint reserve_moves(State* s, size_t tracked, size_t untracked) noexcept nogil:
+    cdef size_t nodes = (tracked + untracked) * (s.shape.depth + 1), slots
+    cdef size_t blocks = nodes
+    if s.words:
+        nodes = min(nodes, s.first_word[s.shape.depth + 1])
+        blocks = min(nodes, s.first_word[s.shape.depth])
+    else:
+        slots = 2 * (s.blocks.count + s.events.count + nodes)
+        if slots > s.slot_count and not make_slots(s, slots, s.slots, s.slot_count):
+            return False
+    return (
+        make_room(&s.blocks, blocks, sizeof(Block))
+        and make_room(&s.events, nodes, sizeof(Event))
+        and make_room(&s.threats, tracked * s.shape.depth * 2 * s.shape.directions + 1, sizeof(Threat))
+    )
+
+
+cdef inline bint reserve(State* s) noexcept nogil:
+    return reserve_moves(s, 1, 0)
+
+
+cdef bint make_dense(State* s) noexcept nogil:
+    """Move the words from the hash table, if there is one, into an array."""
+    cdef size_t nodes = 1, at
+    cdef int level
+    for level in range(s.shape.depth + 1):
+        s.first_word[level + 1] = s.first_word[level] + nodes
+        nodes *= s.shape.children
+    s.words = <uint32_t*>calloc(s.first_word[s.shape.depth + 1], sizeof(uint32_t))
+    if s.words == NULL:
+        return False
+    for at in range(s.slot_count):
+        if s.slots[at].word:
+            set_word(s, s.slots[at].level, s.slots[at].index, s.slots[at].word)
+    return True
+
+
+cdef void release(State* s) noexcept nogil:
+    free(s.words)
+    free(s.slots)
+    free(s.blocks.items)
+    free(s.events.items)
+    free(s.threats.items)
+    memset(s, 0, sizeof(State))
+
+
+cdef void* duplicate(void* source, size_t size) noexcept nogil:
+    cdef void* copy = malloc(size + 1)
+    return memcpy(copy, source, size) if copy != NULL and size else copy
+
+
+cdef inline Stack duplicate_stack(Stack* stack, size_t size) noexcept nogil:
+    return Stack(duplicate(stack.items, stack.count * size), stack.count, stack.count)
+
+
+cdef bint clone(State* to, State* s) noexcept nogil:
+    """The copy shares `shape.rays`, so the original must outlive it."""
+    release(to)
+    to[0] = s[0]
+    to.words = <uint32_t*>duplicate(s.words, s.first_word[s.shape.depth + 1] * sizeof(uint32_t)) if s.words else NULL
+    to.slots = <Slot*>duplicate(s.slots, s.slot_count * sizeof(Slot))
+    to.blocks = duplicate_stack(&s.blocks, sizeof(Block))
+    to.events = duplicate_stack(&s.events, sizeof(Event))
+    to.threats = duplicate_stack(&s.threats, sizeof(Threat))
+    if s.words and not to.words or not (to.slots and to.blocks.items and to.events.items and to.threats.items):
+        return False
+    return reserve_moves(to, MAX_PLY + 4, MAX_PLAYOUT)

@@ -1,0 +1,137 @@
+"""The general grid: it plays every spec, and is the authority on the rules that the kernels are tested against."""
+
+from libc.math cimport exp  # no-cython-lint
+
+include "search/imports.pxi"
+include "general/shape.pxi"
+include "general/store.pxi"
+include "general/outlook.pxi"
+include "general/rules.pxi"
+include "general/moves.pxi"
+include "general/tactics.pxi"
+include "general/candidates.pxi"
+include "search/position.pxi"
+include "search/counting.pxi"
+include "search/root.pxi"
+include "search/tree.pxi"
+include "search/alphabeta.pxi"
+include "search/proof.pxi"
+
+
+class TwoLinesError(ValueError):
+    """A block holds lines of two teams. The arguments are its level and index."""
+
+
+cdef class Position(BasePosition):
+    """`spec` is an engine.grid.spec.GridSpec, `marks` holds (cell, team) pairs, and `last` may be None."""
+
+    cdef Ray* rays  # lent to the state and its clones
+
+    def __init__(self, spec, marks=(), int turn=0, last=None):
+        cdef State* s = &self.state
+        cdef Path path
+        self.set_up_empty(spec)
+        for cell, team in marks:
+            if not reserve(s):
+                raise MemoryError
+            find_path(&s.shape, cell, &path)
+            decide(s, open_blocks(s, &path), path.step[s.shape.depth], team)
+        cdef size_t first = 0
+        for _ in range(s.shape.depth):
+            first = self.decide_parents(first)
+        s.now.turn = turn
+        if last is not None:
+            find_path(&s.shape, last, &path)
+            aim(s, &path)
+
+    def __dealloc__(self):
+        free(self.rays)
+
+    cdef int set_up_empty(self, spec) except -1:
+        cdef State* s = &self.state
+        cdef Shape* shape = &s.shape
+        cdef int level
+        shape.length, shape.side, shape.depth = spec.length, spec.side, spec.depth
+        shape.dimensions, shape.teams = spec.dimensions, spec.teams
+        shape.nearest, shape.exact = spec.free == "nearest", spec.line == "exact"
+        shape.mirror, shape.by_count = spec.send == "mirror", spec.tiebreak == "count"
+        lay_out(shape)
+        self.rays = shape.rays
+        if 0 < shape.span[0] <= MAX_DENSE_CELLS and not make_dense(s):
+            raise MemoryError
+        if not (make_room(&s.blocks, MAX_LEVELS + 1, sizeof(Block)) and reserve(s)):
+            raise MemoryError
+        s.blocks.count = MAX_LEVELS + 1
+        memset(s.blocks.items, 0, s.blocks.count * sizeof(Block))
+        for level in range(MAX_LEVELS):
+            block_number(s, level).level = level
+        set_bare_outlooks(s)
+        whole_board(s)[0] = block_number(s, 0)[0]
+        set_word(s, 0, 0, MAX_LEVELS << OWNER_BITS)
+        s.now.result = PLAYING
+        s.tracking = True
+        return 0
+
+    cdef size_t decide_parents(self, size_t first) except? 0:
+        """Decide the blocks that the events from `first` on, all of one level, settle. Returns their end."""
+        cdef State* s = &self.state
+        cdef size_t end = s.events.count, number
+        cdef Event* event
+        cdef Block* block
+        results = {}
+        for number in range(first, end):
+            event = event_number(s, number)
+            block = block_number(s, event.parent)
+            if event.result != DRAW and line_through(s, event.level, event.index, event.step, event.result):
+                if results.get(event.parent, DRAW) not in (DRAW, event.result):
+                    raise TwoLinesError(block.level, block.index)
+                results[event.parent] = event.result
+            elif block.decided == s.shape.children:
+                results.setdefault(event.parent, DRAW)
+        for number, outcome in results.items():
+            if not reserve(s):
+                raise MemoryError
+            block = block_number(s, number)
+            if block.level:
+                decide(s, block.parent, block.step, outcome)
+            else:
+                s.now.result = tiebreak(s) if outcome == DRAW else outcome
+        return end
+
+    @property
+    def area(self):
+        """The level and index of the allowed block."""
+        return self.state.now.area_level, self.state.now.area_index
+
+    def result_at(self, int level, uint64_t index):
+        """A cell's or block's owner, DRAW or PLAYING."""
+        if not 0 <= level <= self.state.shape.depth or index >= (<object>self.state.shape.children) ** <object>level:
+            raise IndexError("no such node")
+        return result_at(&self.state, level, index) if level else self.state.now.result
+
+    def decided(self):
+        """The level, index and result of every mark and decided block, the whole board excepted."""
+        cdef Event* events = event_number(&self.state, 0)
+        cdef size_t i
+        return [(events[i].level, events[i].index, events[i].result) for i in range(self.state.events.count)]
+
+    def line(self):
+        """The level-1 indices of the line that won the game, through the node that completed it; or none."""
+        cdef State* s = &self.state
+        cdef Ray[MAX_DIRECTIONS + 1] scratch
+        cdef Ray* ray
+        cdef Event* event
+        cdef uint32_t number = whole_board(s).latest if s.now.result != PLAYING and s.now.result != DRAW else 0
+        cdef int64_t stride
+        cdef int back
+        while number:
+            event = event_number(s, number - 1)
+            number = event.sibling
+            stride = line_through(s, 1, event.index, event.step, event.result) if event.result == s.now.result else 0
+            if stride:
+                ray = rays_of(&s.shape, event.step, scratch)
+                while ray.stride != stride:
+                    ray += 1
+                back = run_length(s, 1, event.index, -stride, min(<int>ray.back, s.shape.length - 1), event.result)
+                return [event.step + (k - back) * stride for k in range(s.shape.length)]
+        return []

@@ -1,0 +1,32 @@
+from collections.abc import Callable, Iterable
+
+class Job:
+    threads: int
+    multipv: int
+    max_depth: int
+    max_nodes: int
+    seed: int
+    soft_time: float
+    hard_time: float
+    moves: list[int]
+    nodes: int
+    report: Callable[[], object] | None
+    def __init__(
+        self,
+        stop_flag: bytearray,
+        *,
+        threads: int = ...,
+        multipv: int = ...,
+        max_depth: int = ...,
+        max_nodes: int = ...,
+        seed: int = ...,
+        soft_time: float = ...,
+        hard_time: float = ...,
+        spent: float = ...,
+        moves: Iterable[int] = ...,
+    ) -> None: ...
+    @property
+    def seconds(self) -> float: ...
+    @property
+    def interrupted(self) -> bool: ...
+    def finish(self) -> None: ...

@@ -1,0 +1,144 @@
+# A game's rules as a Python object, and the private copies of it that a job's threads work on.
+
+cdef enum:
+    MOVES_PER_LIST = 96  # for walking through any number of moves, a list at a time
+
+cdef struct Played:
+    move_t move
+    Undo undo
+
+cdef struct Walk:
+    move_t[MOVES_PER_LIST] moves
+    int count, at
+
+
+cdef inline void begin_walk(State* s, Walk* walk) noexcept nogil:
+    walk.count = list_moves(s, 0, walk.moves, MOVES_PER_LIST)
+    walk.at = 0
+
+
+cdef inline bint next_move(State* s, Walk* walk, move_t* move) noexcept nogil:
+    if walk.at == MOVES_PER_LIST and walk.moves[MOVES_PER_LIST - 1] != UINT64_MAX:
+        walk.count = list_moves(s, walk.moves[MOVES_PER_LIST - 1] + 1, walk.moves, MOVES_PER_LIST)
+        walk.at = 0
+    if walk.at == walk.count:
+        return False
+    move[0] = walk.moves[walk.at]
+    walk.at += 1
+    return True
+
+
+cdef class BasePosition:
+    cdef State state
+    cdef Played* played
+    cdef size_t length, room
+
+    def __dealloc__(self):
+        release(&self.state)
+        free(self.played)
+
+    @property
+    def turn(self):
+        return turn(&self.state)
+
+    @property
+    def chance(self):
+        return result(&self.state) == PLAYING and is_chance(&self.state)
+
+    @property
+    def result(self):
+        return result(&self.state)
+
+    @property
+    def key(self):
+        return key(&self.state)
+
+    def count(self):
+        if result(&self.state) != PLAYING:
+            return 0
+        return <object>(count_moves(&self.state) - 1) + 1
+
+    def moves(self):
+        cdef Walk walk
+        cdef move_t move = 0
+        moves = []
+        begin_walk(&self.state, &walk)
+        while next_move(&self.state, &walk, &move):
+            moves.append(move)
+        return moves
+
+    def is_legal(self, move_t move):
+        return result(&self.state) == PLAYING and is_legal(&self.state, move)
+
+    def random_move(self, uint64_t seed):
+        if result(&self.state) != PLAYING:
+            raise ValueError("the game is over")
+        return random_move(&self.state, &seed)
+
+    def winning_move(self):
+        cdef move_t move = 0
+        return move if result(&self.state) == PLAYING and winning_move(&self.state, &move) else None
+
+    cpdef play(self, move_t move):
+        cdef Played* grown
+        if self.length == self.room:
+            grown = <Played*>realloc(self.played, (2 * self.room + 64) * sizeof(Played))
+            if grown == NULL:
+                raise MemoryError
+            self.played = grown
+            self.room = 2 * self.room + 64
+        if not reserve(&self.state):
+            raise MemoryError
+        self.played[self.length].move = move
+        make(&self.state, move, &self.played[self.length].undo)
+        self.length += 1
+
+    def play_all(self, moves):
+        for move in moves:
+            self.play(move)
+
+    def undo(self):
+        if self.length == 0:
+            raise IndexError("no move to take back")
+        self.length -= 1
+        unmake(&self.state, self.played[self.length].move, &self.played[self.length].undo)
+
+
+cdef struct Worker:
+    State state
+    Meter meter
+    char[128] gap  # two threads never write to one cache line
+
+
+cdef class BaseTask:
+    """Gives each thread of a job a copy of the position and a meter."""
+
+    cdef Job job
+    cdef BasePosition position  # a copy may borrow from it
+    cdef Worker* workers
+    cdef int threads
+
+    def __dealloc__(self):
+        self.dismiss()
+
+    cdef void dismiss(self) noexcept:
+        for thread in range(self.threads):
+            release(&self.workers[thread].state)
+        free(self.workers)
+        self.workers = NULL
+        self.threads = 0
+
+    cdef int hire(self, BasePosition position, Job job) except -1:
+        if job.threads != self.threads:
+            self.dismiss()
+            self.workers = <Worker*>calloc(job.threads, sizeof(Worker))
+            if self.workers == NULL:
+                raise MemoryError
+            self.threads = job.threads
+        self.job = job
+        self.position = position
+        for thread in range(self.threads):
+            if not clone(&self.workers[thread].state, &position.state):
+                raise MemoryError
+            open_meter(&self.workers[thread].meter, job, thread)
+        return 0

@@ -1,0 +1,111 @@
+# The moves that a search starts from. Whatever it then has time for, the first of them wins at once if any move
+# does, and otherwise leaves the next team no win in one if any move does.
+
+cdef enum:
+    LISTABLE = 100000  # up to this many moves, all are tried in the hunt for one that does not lose at once
+    SCANNED_IN_ANY_CASE = 4096  # and this many of them even when the time is up
+
+cdef struct RootMove:
+    move_t move
+    float weight
+    int ending  # the result that follows the move at once or with the next one, or PLAYING
+    int plies  # until that result
+
+cdef struct Root:
+    int count
+    bint complete
+    RootMove[WIDTH] moves  # wins, then the rest by weight, then losses
+
+
+cdef RootMove look_at(State* s, move_t move, float weight) noexcept nogil:
+    cdef RootMove seen = RootMove(move, weight, PLAYING, 1)
+    cdef Undo undo
+    cdef move_t reply
+    make(s, move, &undo)
+    seen.ending = result(s)
+    if seen.ending == PLAYING and winning_move(s, &reply):
+        seen.ending = turn(s)
+        seen.plies = 2
+    unmake(s, move, &undo)
+    return seen
+
+
+cdef inline double promise(RootMove* seen, int mover) noexcept nogil:
+    if seen.ending == PLAYING or seen.ending == DRAW:
+        return seen.weight
+    return 1e300 / seen.plies if seen.ending == mover else -1.0 / (1.0 + seen.weight)
+
+
+cdef void offer(State* s, Root* root, move_t move, float weight) noexcept nogil:
+    """Put a move in its place; when the list is full, the least promising one drops out."""
+    cdef int at
+    for at in range(root.count):
+        if root.moves[at].move == move:
+            return
+    cdef RootMove seen = look_at(s, move, weight)
+    at = root.count
+    if at == WIDTH:
+        root.complete = False
+    else:
+        root.count += 1
+    while at > 0 and promise(&root.moves[at - 1], turn(s)) < promise(&seen, turn(s)):
+        if at < WIDTH:
+            root.moves[at] = root.moves[at - 1]
+        at -= 1
+    if at < WIDTH:
+        root.moves[at] = seen
+
+
+cdef void find_escape(State* s, Root* root, Meter* meter) noexcept nogil:
+    cdef Walk walk
+    cdef RootMove seen
+    cdef move_t move = 0
+    cdef int scanned = 0
+    begin_walk(s, &walk)
+    while scanned < LISTABLE and next_move(s, &walk, &move):
+        scanned += 1
+        if spend(meter, node_work(s)) and scanned * node_work(s) > SCANNED_IN_ANY_CASE * 50:
+            return
+        seen = look_at(s, move, 1)
+        if promise(&seen, turn(s)) > 0:
+            offer(s, root, move, 1)
+            return
+
+
+cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
+    cdef Choices choices
+    cdef Walk walk
+    cdef move_t move = 0
+    cdef float least
+    cdef int i
+    if result(s) != PLAYING:
+        raise ValueError("the game is over")
+    root.count = 0
+    root.complete = True
+    if job.moves:
+        if winning_move(s, &move) and move in job.moves:
+            offer(s, root, move, 1)
+        for move in job.moves:
+            offer(s, root, move, 1)
+            if spend(meter, WIDTH + node_work(s)) and root.count == WIDTH:
+                break
+        return 0
+
+    candidates(s, &choices, meter)
+    sort_choices(choices.items, choices.count)
+    root.complete = choices.complete
+    for i in range(choices.count):
+        offer(s, root, choices.items[i].move, choices.items[i].weight)
+        if spend(meter, node_work(s)) and promise(&root.moves[0], turn(s)) > 0:
+            root.complete &= i == choices.count - 1
+            break
+    if winning_move(s, &move):
+        offer(s, root, move, choices.items[0].weight)
+    if not root.complete and promise(&root.moves[0], turn(s)) < 0:
+        find_escape(s, root, meter)
+
+    least = choices.items[choices.count - 1].weight
+    begin_walk(s, &walk)
+    while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
+        offer(s, root, move, least)
+    return 0

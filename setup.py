@@ -1,0 +1,66 @@
+"""The extension modules. Everything else about the build is in pyproject.toml.
+
+A game's module is compiled twice on x86-64 from one generated C file: as `cython_core.NAME` for any processor,
+and as `cython_core.avx2.NAME`. NINEFOLD_DEBUG=1 turns on bounds checks and AddressSanitizer.
+"""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CORE = Path("cython_core")
+PLAIN_MODULES = {"cpu", "job"}  # nothing hot in these, so one build serves
+DEBUG = os.environ.get("NINEFOLD_DEBUG") == "1"
+MSVC = sys.platform == "win32"
+X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": DEBUG,
+    "initializedcheck": DEBUG,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,
+}
+SANITIZE = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"] if DEBUG and not MSVC else []
+# Fused multiply-add stays off, so that both builds round alike and search the same tree.
+OPTIMISE = ["-O1", "-g"] if DEBUG else ["-O3", "-g0"]
+FLAGS = ["/O2"] if MSVC else [*OPTIMISE, "-ffp-contract=off", "-fno-math-errno", *SANITIZE]
+VECTOR_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"]
+
+
+def extension(name: str, source: Path, flags: list[str]) -> Extension:
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=[CORE.as_posix()],
+        depends=sorted(header.as_posix() for header in CORE.rglob("*.h")),
+        extra_compile_args=flags,
+        extra_link_args=SANITIZE,
+    )
+
+
+def vector_twin(portable: Extension) -> Extension:
+    """The same C under another file name, because an object file is named after its source."""
+    name = portable.name.rpartition(".")[2]
+    source = Path(portable.sources[0])
+    twin = source.with_name(f"{name}_avx2.c")
+    if not twin.exists() or twin.read_bytes() != source.read_bytes():
+        twin.write_bytes(source.read_bytes())
+    return extension(f"cython_core.avx2.{name}", twin, FLAGS + VECTOR_FLAGS)
+
+
+modules = cythonize(
+    [extension(f"cython_core.{source.stem}", source, FLAGS) for source in sorted(CORE.glob("*.pyx"))],
+    build_dir="build/debug" if DEBUG else "build/cython",
+    compiler_directives=DIRECTIVES,
+)
+if X86_64:
+    modules += [vector_twin(module) for module in modules if module.name.rpartition(".")[2] not in PLAIN_MODULES]
+
+setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
