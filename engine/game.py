@@ -1,0 +1,191 @@
+"""What every game has in common. The session, the arena, the terminal game and the server all hold these objects."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Self
+
+from cython_core import DRAW, PLAYING
+from engine.errors import MoveError
+
+if TYPE_CHECKING:
+    from mmap import mmap
+    from random import Random
+    from types import ModuleType
+
+    from cython_core.interface import Position, Searcher, Solver
+
+TEAM_LETTERS = "xots"
+TEAM_NAMES = ("p1", "p2", "p3", "p4")
+RESULT_WORDS = {PLAYING: "none", DRAW: "draw"} | {team: f"{name}win" for team, name in enumerate(TEAM_NAMES)}
+MAX_LISTED_MOVES = 100_000
+MAX_GAME_LENGTH = 1_000_000
+
+Move = int
+"""What a number means is each game's own business: see `parse_move` and `format_move`."""
+
+
+def scores_of(result: int, teams: int) -> tuple[float, ...]:
+    """Each team's share of a finished game."""
+    return tuple(1 / teams if result == DRAW else float(team == result) for team in range(teams))
+
+
+def parse_team(word: str, teams: int) -> int | None:
+    """A team from its letter or its name, or None if the game has no such team."""
+    return next((team for team in range(teams) if word.lower() in (TEAM_LETTERS[team], TEAM_NAMES[team])), None)
+
+
+class Game(ABC):
+    """A game in progress: where it began, and the moves since. Make one with `engine.registry.new_game`.
+
+    Teams count from 0. A roll of a die is a move like any other, made when `chance` is true.
+    """
+
+    spec: object
+    """Printed, it is the canonical spec; each game's own type has the parts as fields."""
+
+    def __init__(self, core: Position, teams: int, start_fen: str | None) -> None:
+        self.core = core
+        self.teams = teams
+        self.start_fen = start_fen
+        self.history: list[Move] = []
+
+    @abstractmethod
+    def restarted(self, fen: str | None = None) -> Self:
+        """A new game of the same spec, at the start or at a position string."""
+
+    @abstractmethod
+    def parse_move(self, word: str) -> Move:
+        """The move that a word spells, legal here or not."""
+
+    @abstractmethod
+    def format_move(self, move: Move) -> str: ...
+
+    @abstractmethod
+    def why_illegal(self, move: Move) -> str:
+        """For a move of an unfinished game: what would have been right."""
+
+    @abstractmethod
+    def fen(self) -> str:
+        """The position string."""
+
+    @abstractmethod
+    def board(self) -> str:
+        """The position as lines of text for a person."""
+
+    @abstractmethod
+    def kernel(self) -> tuple[ModuleType, Position]:
+        """The fastest compiled module for this spec, and the current position in it."""
+
+    @abstractmethod
+    def searcher(self, method: str, memory: mmap) -> Searcher:
+        """A search for `kernel`'s positions. `method` is the `Search` option; one that does not fit means `auto`."""
+
+    @abstractmethod
+    def solver(self, memory: mmap) -> Solver:
+        """A solver for `kernel`'s positions."""
+
+    @abstractmethod
+    def moves_to_budget(self) -> float:
+        """Over how many more of its moves the mover should spread its clock."""
+
+    def format_value(self, value: float) -> str:
+        """A proven score, as `solve` prints it."""
+        return f"{value:g}"
+
+    def check_playouts(self) -> None:  # noqa: B027 (most games have nothing to refuse)
+        """Raise CommandError if whole random games are out of reach."""
+
+    @property
+    def turn(self) -> int:
+        """The team to move or to roll; in a finished game, the one that would be next."""
+        return self.core.turn
+
+    @property
+    def chance(self) -> bool:
+        return self.core.chance
+
+    @property
+    def result(self) -> int:
+        """PLAYING, the winning team, or DRAW; RESULT_WORDS has their names."""
+        return self.core.result
+
+    @property
+    def over(self) -> bool:
+        return self.core.result != PLAYING
+
+    def count(self) -> int:
+        return self.core.count()
+
+    def moves(self) -> list[Move]:
+        if self.count() > MAX_LISTED_MOVES:
+            raise MoveError(f"{self.count()} moves are too many to list: use query count and query area")
+        return self.core.moves()
+
+    def is_legal(self, move: Move) -> bool:
+        return self.core.is_legal(move)
+
+    def check_legal(self, move: Move) -> None:
+        if not self.core.is_legal(move):
+            reason = "the game is over" if self.over else self.why_illegal(move)
+            raise MoveError(f"illegal move {self.format_move(move)}: {reason}")
+
+    def random_move(self, rng: Random) -> Move:
+        """A uniformly random legal move; before a roll, that is a fair die."""
+        return self.core.random_move(rng.getrandbits(64))
+
+    def play(self, move: Move) -> None:
+        self.check_legal(move)
+        if len(self.history) >= MAX_GAME_LENGTH:
+            raise MoveError(f"a game may not be longer than {MAX_GAME_LENGTH} moves")
+        self.core.play(move)
+        self.history.append(move)
+
+    def play_all(self, moves: Iterable[Move]) -> None:
+        """Make all of the moves, or none."""
+        length = len(self.history)
+        try:
+            for move in moves:
+                self.play(move)
+        except MoveError:
+            self.undo(len(self.history) - length)
+            raise
+
+    def play_words(self, words: Iterable[str]) -> None:
+        self.play_all(map(self.parse_move, words))
+
+    def undo(self, count: int = 1) -> None:
+        if count > len(self.history):
+            raise MoveError(f"cannot undo {count}: {len(self.history)} moves have been made")
+        for _ in range(count):
+            self.core.undo()
+            self.history.pop()
+
+    def set_history(self, moves: Sequence[Move]) -> None:
+        """Make these the moves since the beginning, replaying only from where they differ; or change nothing."""
+        shared = min(len(moves), len(self.history))
+        if self.history[:shared] != list(moves[:shared]):
+            shared = next(i for i in range(shared) if moves[i] != self.history[i])
+        dropped = self.history[shared:]
+        self.undo(len(dropped))
+        try:
+            self.play_all(moves[shared:])
+        except MoveError:
+            self.play_all(dropped)
+            raise
+
+    def history_words(self) -> list[str]:
+        return [self.format_move(move) for move in self.history]
+
+    def copy(self) -> Self:
+        twin = self.restarted(self.start_fen)
+        twin.core.play_all(self.history)
+        twin.history = self.history.copy()
+        return twin
+
+    def status(self) -> str:
+        """Whose turn it is or who has won, in words."""
+        if not self.over:
+            return f"{TEAM_LETTERS[self.turn]} to {'roll' if self.chance else 'move'}"
+        return "the game is drawn" if self.result == DRAW else f"{TEAM_LETTERS[self.result]} has won"

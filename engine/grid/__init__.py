@@ -1,0 +1,1 @@
+"""Nested grids: specs, moves, position strings and boards as text."""

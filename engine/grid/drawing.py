@@ -1,0 +1,122 @@
+"""A grid as text: the whole board if it fits a screen, else the allowed area, else a window onto that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from cython_core import DRAW
+from engine.game import TEAM_LETTERS
+from engine.grid.spec import GridSpec, Point, format_point
+
+if TYPE_CHECKING:
+    from engine.grid.game import GridGame
+
+MAX_COLUMNS, MAX_ROWS = 132, 100
+MAX_HEXADECIMAL_WIDTH = 16
+WINDOW = {2: (16, 16), 3: (7, 7, 3), 4: (5, 5, 3, 3)}
+ROW_RULES = " -=#"
+GAP = "   "
+
+Box = tuple[range, ...]
+"""The coordinates shown, on each axis."""
+
+
+def draw(game: GridGame) -> str:
+    spec = game.spec
+    whole = (range(spec.width),) * spec.dimensions
+    box, lines = next((box, lines) for box in views(game, whole) if (lines := draw_box(game, box)))
+    status = game.status()
+    if (area := game.area()) is not None:
+        status += " anywhere" if box_between(*area) == whole else f" in {between(box_between(*area))}"
+    if game.last is not None:
+        status += f"; last move {game.format_move(game.last)}"
+    if box != whole:
+        lines.append(f"showing {between(box)} of a board that runs from {between(whole)}")
+    return "\n".join([*lines, status])
+
+
+def views(game: GridGame, whole: Box) -> Iterator[Box]:
+    yield whole
+    area = game.area()
+    box = whole if area is None else box_between(*area)
+    yield box
+    centre = [axis[len(axis) // 2] for axis in box]
+    if game.last is not None and all(c in axis for c, axis in zip(game.spec.point(game.last), box, strict=True)):
+        centre = list(game.spec.point(game.last))
+    sizes = [min(size, len(box[0])) for size in WINDOW[len(box)]]
+    starts = [
+        min(max(middle - size // 2, axis.start), axis.stop - size)
+        for middle, size, axis in zip(centre, sizes, box, strict=True)
+    ]
+    yield tuple(range(start, start + size) for start, size in zip(starts, sizes, strict=True))
+
+
+def box_between(first: Point, last: Point) -> Box:
+    return tuple(range(low, high + 1) for low, high in zip(first, last, strict=True))
+
+
+def between(box: Box) -> str:
+    return f"{format_point([axis[0] for axis in box])} to {format_point([axis[-1] for axis in box])}"
+
+
+def draw_box(game: GridGame, box: Box) -> list[str]:
+    """Slices side by side, z across and t down; in 3D a row of them wraps. Empty if that is larger than a screen."""
+    cells = 1
+    for axis in box:
+        cells *= len(axis)
+    if 3 * cells > MAX_COLUMNS * MAX_ROWS:
+        return []
+    rows: list[list[Point]] = [[()]]
+    if len(box) == 4:
+        rows = [[(z, t) for z in box[2]] for t in box[3]]
+    elif len(box) == 3:
+        width = max(map(len, draw_slice(game, box, (box[2][0],)))) + len(GAP)
+        across = max(1, MAX_COLUMNS // width)
+        rows = [[(z,) for z in box[2][start : start + across]] for start in range(0, len(box[2]), across)]
+    lines: list[str] = []
+    for row in rows:
+        slices = [draw_slice(game, box, place) for place in row]
+        width = max(map(len, slices[0]))
+        lines += [""] * bool(lines)
+        lines += [GAP.join(part.ljust(width) for part in parts).rstrip() for parts in zip_longest(*slices)]
+    return lines if len(lines) <= MAX_ROWS and max(map(len, lines)) <= MAX_COLUMNS else []
+
+
+def draw_slice(game: GridGame, box: Box, place: Point) -> list[str]:
+    spec, columns, rows = game.spec, box[0], box[1]
+    cell_width = max(3, len(label(spec, columns[-1])) + 1)
+    margin = len(label(spec, rows[-1]))
+    bars = ["|" * border_before(spec, x, columns) for x in columns]
+
+    def line(start: str, parts: list[str], between_cells: list[str]) -> str:
+        body = "".join(bar + part.rjust(cell_width) for bar, part in zip(between_cells, parts, strict=True))
+        return f"{start:>{margin}} {body}"
+
+    title = " ".join(f"{name}={label(spec, value)}" for name, value in zip("zt", place, strict=False))
+    lines = [f"{'':{margin}}  {title}"] if place else []
+    lines.append(line("", [label(spec, x) + " " for x in columns], [" " * len(bar) for bar in bars]))
+    for y in rows:
+        if border := border_before(spec, y, rows):
+            lines.append(line("", [ROW_RULES[border] * cell_width] * len(columns), ["+" * len(bar) for bar in bars]))
+        lines.append(line(label(spec, y), [draw_cell(game, (x, y, *place)) for x in columns], bars))
+    return lines
+
+
+def label(spec: GridSpec, coordinate: int) -> str:
+    return f"{coordinate:X}" if spec.width <= MAX_HEXADECIMAL_WIDTH else str(coordinate)
+
+
+def border_before(spec: GridSpec, coordinate: int, shown: range) -> int:
+    """How many levels of blocks begin here."""
+    return sum(coordinate != shown[0] and coordinate % spec.width_at(level) == 0 for level in range(1, spec.depth))
+
+
+def draw_cell(game: GridGame, point: Point) -> str:
+    """A decided block is filled with its owner's capital, or # if drawn."""
+    move, mark, block = game.spec.index(point), game.mark_at(point), game.block_over(point)
+    glyph = "." if mark is None else TEAM_LETTERS[mark]
+    if block is not None:
+        glyph = "#" if block.result == DRAW else TEAM_LETTERS[block.result].upper()
+    return f"({glyph})" if move == game.last else f"[{glyph}]" if game.is_legal(move) else f" {glyph} "

@@ -1,0 +1,146 @@
+"""A nested grid in progress."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from cython_core import PLAYING, load
+from engine.errors import CommandError, PositionError
+from engine.game import TEAM_LETTERS, Game, Move
+from engine.grid import notation
+from engine.grid.drawing import draw
+from engine.grid.kernels import best_method, kernel_for
+from engine.grid.spec import GridSpec, Point, format_point, parse_spec
+
+if TYPE_CHECKING:
+    from mmap import mmap
+    from random import Random
+    from types import ModuleType
+
+    from cython_core.grid import Position as GridPosition
+    from cython_core.interface import Position, Searcher, Solver
+
+MAX_PLAYOUT_CELLS = 2**24
+
+
+class Block(NamedTuple):
+    level: int
+    first: Point
+    result: int
+
+
+class GridGame(Game):
+    """A move is a cell's index: `spec.index(point)` and `spec.point(move)` convert."""
+
+    spec: GridSpec
+    core: GridPosition
+
+    def __init__(self, spec: GridSpec, fen: str | None = None) -> None:
+        self.spec = spec
+        self._setup = notation.Setup() if fen is None else notation.parse_fen(spec, fen)
+        general = load("grid")
+        try:
+            core = general.Position(spec, *self._setup)
+        except general.TwoLinesError as error:
+            level, index = error.args
+            first, last = map(format_point, spec.corners(index, level))
+            raise PositionError(f"the block {first} to {last} has lines of two teams: it may have one's") from None
+        super().__init__(core, spec.teams, None if fen is None else notation.format_fen(spec, self._setup))
+
+    def restarted(self, fen: str | None = None) -> Self:
+        return type(self)(self.spec, fen)
+
+    def parse_move(self, word: str) -> Move:
+        return notation.parse_move(self.spec, word)
+
+    def format_move(self, move: Move) -> str:
+        return notation.format_move(self.spec, move)
+
+    def why_illegal(self, move: Move) -> str:
+        level, index = self.core.area
+        point = self.spec.point(move)
+        if self.spec.index(point, level) != index:
+            first, last = map(format_point, self.spec.corners(index, level))
+            return f"{TEAM_LETTERS[self.turn]} must play in {first} to {last}"
+        if (owner := self.mark_at(point)) is not None:
+            return f"that cell is taken by {TEAM_LETTERS[owner]}: play an empty one"
+        return "that cell is in a decided block: play in an open one"
+
+    def fen(self) -> str:
+        marks = tuple((index, team) for level, index, team in self.core.decided() if level == self.spec.depth)
+        return notation.format_fen(self.spec, notation.Setup(marks, self.turn, self.last))
+
+    def board(self) -> str:
+        return draw(self)
+
+    @property
+    def last(self) -> Move | None:
+        """The last move, which may be the one that the position string named."""
+        return self.history[-1] if self.history else self._setup.last
+
+    def area(self) -> tuple[Point, Point] | None:
+        """The allowed block's first and last cell; None when the game is over."""
+        level, index = self.core.area
+        return None if self.over else self.spec.corners(index, level)
+
+    def mark_at(self, point: Point) -> int | None:
+        team = self.core.result_at(self.spec.depth, self.spec.index(point))
+        return None if team == PLAYING else team
+
+    def block_over(self, point: Point) -> Block | None:
+        """The largest decided block around a cell, short of the whole board."""
+        for level in range(1, self.spec.depth):
+            index = self.spec.index(point, level)
+            if (result := self.core.result_at(level, index)) != PLAYING:
+                return Block(level, self.spec.point(index, level), result)
+        return None
+
+    def blocks(self) -> list[Block]:
+        """The decided blocks, short of the whole board, by level and then in reading order."""
+        blocks = [
+            Block(level, self.spec.point(index, level), result)
+            for level, index, result in self.core.decided()
+            if level < self.spec.depth
+        ]
+        return sorted(blocks, key=lambda block: (block.level, block.first[::-1]))
+
+    def line(self) -> list[Point]:
+        """The first cell of each of the L cells or blocks whose line won the game; empty if none did."""
+        return [self.spec.point(index, 1) for index in self.core.line()]
+
+    def kernel(self) -> tuple[ModuleType, Position]:
+        module = kernel_for(self.spec)
+        if isinstance(self.core, module.Position):
+            return module, self.core
+        position = module.Position(self.spec, *self._setup)
+        position.play_all(self.history)
+        return module, position
+
+    def searcher(self, method: str, memory: mmap) -> Searcher:
+        module = kernel_for(self.spec)
+        if method == "auto" or (method == "alphabeta" and self.teams > 2):
+            method = best_method(self.spec)
+        searcher: Searcher = (
+            module.AlphaBeta(memory) if method == "alphabeta" else module.TreeSearch(memory, method == "tree")
+        )
+        return searcher
+
+    def solver(self, memory: mmap) -> Solver:
+        solver: Solver = kernel_for(self.spec).ProofSearch(memory)
+        return solver
+
+    def moves_to_budget(self) -> float:
+        """A nested game fills about two thirds of its board; a flat one is decided far sooner."""
+        length = self.spec.cells * 2 // 3 if self.spec.depth > 1 else min(self.spec.cells, 60)
+        left = length - len(self._setup.marks) - len(self.history)
+        return min(max(left / self.teams, 8 if self.spec.depth > 1 else min(self.count() / self.teams, 16), 2), 200)
+
+    def check_playouts(self) -> None:
+        if self.spec.cells > MAX_PLAYOUT_CELLS:
+            raise CommandError(
+                f"playouts needs at most {MAX_PLAYOUT_CELLS} cells, and {self.spec} has {self.spec.cells}"
+            )
+
+
+def from_spec(text: str, _rng: Random) -> GridGame:
+    return GridGame(parse_spec(text))

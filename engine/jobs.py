@@ -1,0 +1,75 @@
+"""Running compiled work on threads, and stopping it from another."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING
+
+from engine.errors import CommandError
+from engine.events import Info, Listener
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from cython_core.interface import Task
+    from cython_core.job import Job
+
+SECONDS_PER_PROGRESS = 2.5
+
+threading.stack_size(16 * 2**20)  # the searches recurse, and some systems' default is a sixteenth of this
+
+
+class Stop:
+    """Ends one job, from any thread, whether that has started yet or not."""
+
+    def __init__(self) -> None:
+        self.flag = bytearray(1)  # the core polls this byte
+        self._event = threading.Event()
+
+    def set(self) -> None:
+        self.flag[0] = 1
+        self._event.set()
+
+    def is_set(self) -> bool:
+        return self._event.is_set()
+
+    def wait(self, seconds: float) -> bool:
+        return self._event.wait(seconds)
+
+
+def run(task: Task, job: Job) -> None:
+    """Work on a started task with the job's threads, of which the caller's is the first."""
+    helpers: list[threading.Thread] = []
+    try:
+        for number in range(1, job.threads):
+            helper = threading.Thread(target=task.run, args=(number,), daemon=True)
+            try:
+                helper.start()
+            except RuntimeError:
+                raise CommandError(f"the system refuses Threads {job.threads}: set fewer") from None
+            helpers.append(helper)
+        task.run(0)
+        for helper in helpers:
+            helper.join(1)
+            while helper.is_alive():
+                if job.report:
+                    job.report()
+                helper.join(1)
+    finally:
+        job.finish()
+        for helper in helpers:
+            helper.join()
+        job.report = None  # it refers back to the task, which would otherwise hold its memory until a collection
+
+
+def progress(job: Job, listener: Listener, depth: Callable[[], int | None] = lambda: None) -> Callable[[], None]:
+    """A `report` for a job without lines, which says little because there is little to say."""
+    due = SECONDS_PER_PROGRESS
+
+    def report() -> None:
+        nonlocal due
+        if job.seconds >= due:
+            due = job.seconds + SECONDS_PER_PROGRESS
+            listener(Info(job.nodes, job.seconds, depth()))
+
+    return report

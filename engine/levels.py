@@ -1,0 +1,30 @@
+"""Playing below full strength: a small fixed amount of work, then a choice among the best moves with some noise."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from engine.events import Line
+
+
+class Handicap(NamedTuple):
+    nodes: int
+    lines: int
+    """How many of the best moves are in the running."""
+    noise: float
+    """The standard deviation of the error added to each one's value."""
+
+
+HANDICAPS = {
+    "easy": Handicap(nodes=60, lines=5, noise=0.12),
+    "normal": Handicap(nodes=1500, lines=3, noise=0.03),
+    "hard": Handicap(nodes=20_000, lines=1, noise=0),
+}
+
+
+def choose(lines: Sequence[Line], handicap: Handicap, rng: Random) -> Line:
+    """A win that has been seen is always taken, and a loss that has been seen is avoided if it can be."""
+    running = [line for line in lines[: handicap.lines] if line.value > 0]
+    if not running or running[0].value == 1:
+        return lines[0]
+    return max(running, key=lambda line: line.value + rng.gauss(0, handicap.noise))

@@ -1,0 +1,50 @@
+"""A search's limits, and how a clock is turned into time for one move."""
+
+from math import inf
+from typing import NamedTuple
+
+from engine.game import Game, Move
+
+DEFAULT_MOVETIME = 1000
+WRAP_UP = 0.5  # ms between the search's end and its answer
+INCREMENT_USED = 0.8
+OVERRUN = 4  # times its aim that an unsettled search may take
+MOST_OF_CLOCK = 0.5
+MOST_OF_CLOCK_ON_LAST_MOVE = 0.85
+
+
+class Limits(NamedTuple):
+    """The first limit reached ends a search. Times are in milliseconds."""
+
+    movetime: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clock: float | None = None
+    """The mover's time left."""
+    increment: float = 0
+    movestogo: int | None = None
+    infinite: bool = False
+    searchmoves: tuple[Move, ...] = ()
+
+    @property
+    def unlimited(self) -> bool:
+        return self.movetime is None and self.nodes is None and self.depth is None and self.clock is None
+
+
+class Allowance(NamedTuple):
+    """Seconds that a search aims at, and that it may never pass."""
+
+    soft: float
+    hard: float
+
+
+def allow(limits: Limits, game: Game, overhead: int) -> Allowance:
+    movetime = DEFAULT_MOVETIME if limits.unlimited and not limits.infinite else limits.movetime
+    soft, hard = inf, inf if movetime is None else max(movetime - WRAP_UP, 0)
+    if limits.clock is not None:
+        left = max(limits.clock - overhead, 0)
+        moves = min(game.moves_to_budget(), limits.movestogo or inf)
+        most = left * (MOST_OF_CLOCK_ON_LAST_MOVE if moves == 1 else MOST_OF_CLOCK)
+        soft = min(left / moves + INCREMENT_USED * limits.increment, most)
+        hard = min(hard, most, OVERRUN * soft)
+    return Allowance(soft / 1000, hard / 1000)

@@ -1,0 +1,62 @@
+"""The engine's options: their names, defaults and ranges."""
+
+from typing import NamedTuple
+
+from engine.errors import OptionError, one_of, quoted, suggestion
+from engine.numbers import number_in
+from engine.registry import DEFAULT_GAME
+
+LEVELS = ("easy", "normal", "hard", "max")
+METHODS = ("auto", "alphabeta", "tree", "playouts")
+
+
+class Option(NamedTuple):
+    """A number if it has a `span`, a word if it has `choices`, and otherwise any text."""
+
+    name: str
+    default: int | str
+    span: tuple[int, int] | None = None
+    choices: tuple[str, ...] = ()
+
+    def read(self, text: str) -> int | str:
+        if self.span:
+            return number_in(text, self.name, *self.span, OptionError)
+        if self.choices and text.lower() not in self.choices:
+            raise OptionError(f"{self.name} must be {one_of(self.choices)}, not {quoted(text) or 'nothing'}")
+        return text.lower() if self.choices else text
+
+
+class Settings(NamedTuple):
+    """The value of every option but `Game`, under its name in lower case."""
+
+    threads: int = 1
+    hash: int = 64
+    multipv: int = 1
+    level: str = "max"
+    seed: int = 0
+    moveoverhead: int = 10
+    search: str = "auto"
+
+
+_DEFAULTS = Settings()
+OPTIONS = {
+    option.name.lower(): option
+    for option in (
+        Option("Game", DEFAULT_GAME),
+        Option("Threads", _DEFAULTS.threads, (1, 128)),
+        Option("Hash", _DEFAULTS.hash, (1, 65536)),
+        Option("MultiPV", _DEFAULTS.multipv, (1, 255)),
+        Option("Level", _DEFAULTS.level, choices=LEVELS),
+        Option("Seed", _DEFAULTS.seed, (0, 2**63 - 1)),
+        Option("MoveOverhead", _DEFAULTS.moveoverhead, (0, 60_000)),
+        Option("Search", _DEFAULTS.search, choices=METHODS),
+    )
+}
+
+
+def find_option(name: str) -> Option:
+    """In any letter case, and with spaces as in `Move Overhead`."""
+    option = OPTIONS.get(name.lower().replace(" ", ""))
+    if option is None:
+        raise OptionError(f"unknown option {quoted(name)}: {suggestion(name, (o.name for o in OPTIONS.values()))}")
+    return option

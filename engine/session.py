@@ -1,0 +1,173 @@
+"""A game, the options, and what has been learnt about it: all that a dialect or a person talks to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf
+from random import Random
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from cython_core.job import Job
+from engine import counting, memory
+from engine.errors import CommandError
+from engine.events import Best, Counted, Info, Line, Listener, Solved, Tally, Unsolved, ignore
+from engine.game import Game, Move, scores_of
+from engine.jobs import SECONDS_PER_PROGRESS, Stop, progress, run
+from engine.levels import HANDICAPS, choose
+from engine.limits import Limits, allow
+from engine.options import Settings, find_option
+from engine.registry import DEFAULT_GAME, new_game
+
+if TYPE_CHECKING:
+    from cython_core.interface import Searcher, Solver
+
+SECONDS_TO_WARM_A_MIB = 0.02  # far above what it takes: memory is warmed only where that is a small part of the time
+
+
+class Session:
+    """One thread at a time may use it; a job is ended from another through its `Stop`.
+
+    `game` may be played on directly, or replaced. A search keeps what it knows for as long as that still applies.
+    """
+
+    def __init__(self) -> None:
+        self.settings = Settings()
+        self.rng = Random()
+        self._tool: Any = None  # the searcher or solver that has the memory
+        self._tool_for: tuple[object, str, int] | None = None
+        self._searched: tuple[str | None, list[Move]] | None = None
+
+    @cached_property
+    def game(self) -> Game:
+        return new_game(DEFAULT_GAME)
+
+    def set_option(self, name: str, text: str) -> None:
+        option = find_option(name)
+        value: Any = option.read(text)
+        if option.name == "Game":
+            self.set_game(text)
+            return
+        if option.name == "Hash":
+            memory.check_available(value)
+        if option.name == "Seed":
+            self.rng.seed(value or None)
+        self.settings = self.settings._replace(**{option.name.lower(): value})
+
+    def set_game(self, spec: str) -> None:
+        self.game = new_game(spec, self.rng)
+        self.forget()
+
+    def new_game(self) -> None:
+        self.game = self.game.restarted()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop what searches have learnt."""
+        self._searched = None
+        if self._tool_for and self._tool_for[1] != "solve":
+            self._tool.clear()
+
+    def set_position(self, fen: str | None, words: Sequence[str] = ()) -> None:
+        """The start or a position string, then moves. It costs little where it repeats the current game."""
+        game = self.game if fen == self.game.start_fen else self.game.restarted(fen)
+        game.set_history([game.parse_move(word) for word in words])
+        self.game = game
+
+    def prepare(self) -> None:
+        """Do now what the next search would otherwise do on its clock."""
+        if self._tool_for is None or self._tool_for[1] != "solve":
+            self._take_memory(self.settings.search, warm=True)
+
+    def search(self, limits: Limits, stop: Stop | None = None, listener: Listener = ignore) -> Best:
+        """The move to make, which before a roll is a throw of the die. The position stays as it is."""
+        started, game, settings, stop = perf_counter(), self.game, self.settings, stop or Stop()
+        if game.over:
+            return Best(None)
+        for move in limits.searchmoves:
+            game.check_legal(move)
+        if game.chance:
+            return Best(game.random_move(self.rng))
+        time, handicap = allow(limits, game, settings.moveoverhead), HANDICAPS.get(settings.level)
+        searcher = self._searcher(time.hard)
+        position = game.kernel()[1]
+        job = Job(
+            stop.flag,
+            threads=1 if handicap else settings.threads,
+            multipv=max(settings.multipv, handicap.lines if handicap else 1),
+            max_depth=limits.depth or 0,
+            max_nodes=min(limits.nodes or handicap.nodes, handicap.nodes) if handicap else limits.nodes or 0,
+            seed=settings.seed ^ position.key if settings.seed else self.rng.getrandbits(64),
+            soft_time=time.soft,
+            hard_time=time.hard,
+            spent=perf_counter() - started,
+            moves=dict.fromkeys(limits.searchmoves),
+        )
+
+        def report() -> tuple[Line, ...]:
+            lines = tuple(Line(value, rounds(plies, game), moves) for value, plies, moves in searcher.lines())
+            listener(Info(job.nodes, job.seconds, searcher.depth, lines[: settings.multipv]))
+            return lines
+
+        job.report = report
+        searcher.start(position, job)
+        run(searcher, job)
+        lines = report()
+        while limits.infinite and limits.unlimited and not stop.wait(SECONDS_PER_PROGRESS):
+            report()
+        chosen = choose(lines, handicap, self.rng) if handicap else lines[0]
+        return Best(chosen.moves[0], lines[: settings.multipv])
+
+    def solve(
+        self, movetime: float | None = None, stop: Stop | None = None, listener: Listener = ignore
+    ) -> Solved | Unsolved:
+        game = self.game
+        if game.teams != 2:
+            raise CommandError(f"solve needs two teams, and {game.spec} has {game.teams}")
+        if game.over:
+            return Solved(scores_of(game.result, game.teams)[game.turn], None)
+        job = self._job(stop, inf if movetime is None else movetime / 1000)
+        solver: Solver = self._take_memory("solve", warm=self._time_to_warm(job.hard_time))
+        job.report = progress(job, listener, lambda: solver.depth)
+        solver.start(game.kernel()[1], job)
+        run(solver, job)
+        listener(Info(job.nodes, job.seconds, solver.depth))
+        answer = solver.answer()
+        return Unsolved(solver.too_large) if answer is None else Solved(*answer)
+
+    def perft(self, depth: int, stop: Stop | None = None, listener: Listener = ignore) -> Counted | None:
+        return counting.perft(self.game, depth, self._job(stop), listener)
+
+    def playouts(self, games: int, stop: Stop | None = None, listener: Listener = ignore) -> Tally | None:
+        return counting.playouts(self.game, games, self._job(stop), listener)
+
+    def _job(self, stop: Stop | None, seconds: float = inf) -> Job:
+        seed = self.settings.seed or self.rng.getrandbits(64)
+        return Job((stop or Stop()).flag, threads=self.settings.threads, seed=seed, hard_time=seconds)
+
+    def _time_to_warm(self, seconds: float) -> bool:
+        return inf > seconds > self.settings.hash * SECONDS_TO_WARM_A_MIB
+
+    def _searcher(self, seconds: float) -> Searcher:
+        searcher: Searcher = self._take_memory(self.settings.search, warm=self._time_to_warm(seconds))
+        fen, history = self._searched or (None, None)
+        follows = history is not None and fen == self.game.start_fen and self.game.history[: len(history)] == history
+        searcher.advance(self.game.history[len(history or ()) :] if follows else None)
+        self._searched = self.game.start_fen, self.game.history.copy()
+        return searcher
+
+    def _take_memory(self, method: str, warm: bool) -> Any:
+        """The searcher or solver for this game. Only one exists at a time, so `Hash` covers them all."""
+        wanted = self.game.spec, method, self.settings.hash
+        if wanted != self._tool_for:
+            self._tool = self._tool_for = self._searched = None
+            buffer = memory.allocate(self.settings.hash, warm)
+            self._tool = self.game.solver(buffer) if method == "solve" else self.game.searcher(method, buffer)
+            self._tool_for = wanted
+        return self._tool
+
+
+def rounds(plies: int | None, game: Game) -> int | None:
+    """Plies to a proven end as whole rounds, which is what `score mate` counts."""
+    return None if plies is None else -(-abs(plies) // game.teams) * (1 if plies > 0 else -1)
