@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
 from cython_core import DRAW, PLAYING
-from engine.errors import MoveError
+from engine.errors import CommandError, MoveError
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -96,6 +96,10 @@ class Game(ABC):
 
     def check_playouts(self) -> None:  # noqa: B027 (most games have nothing to refuse)
         """Raise CommandError if whole random games are out of reach."""
+
+    def check_solvable(self) -> None:
+        if self.teams != 2:
+            raise CommandError(f"solve needs two teams, and {self.spec} has {self.teams}")
 
     @property
     def turn(self) -> int:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from cython_core.job import Job
 from engine import counting, memory
-from engine.errors import CommandError
 from engine.events import Best, Counted, Info, Line, Listener, Solved, Tally, Unsolved, ignore
 from engine.game import Game, Move, scores_of
 from engine.jobs import SECONDS_PER_PROGRESS, Stop, progress, run
@@ -123,8 +122,7 @@ class Session:
         self, movetime: float | None = None, stop: Stop | None = None, listener: Listener = ignore
     ) -> Solved | Unsolved:
         game = self.game
-        if game.teams != 2:
-            raise CommandError(f"solve needs two teams, and {game.spec} has {game.teams}")
+        game.check_solvable()
         if game.over:
             return Solved(scores_of(game.result, game.teams)[game.turn], None)
         job = self._job(stop, inf if movetime is None else movetime / 1000)

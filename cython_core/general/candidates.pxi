@@ -112,7 +112,7 @@ cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
     if depth == 1:  # any move but a block loses to the next team's win in one
         count = threatened_cells(s, whole_board(s), (s.now.turn + 1) % s.shape.teams, moves, 1)
     out.complete = count > 0 or count_moves(s) - 1 < WIDTH
-    if count == 0 and count_moves(s) - 1 < (WIDTH if depth == 1 else MAX_WEIGHED):
+    if count == 0 and count_moves(s) - 1 < <uint64_t>(WIDTH if depth == 1 else MAX_WEIGHED):
         count = list_moves(s, 0, moves, MAX_WEIGHED)
     elif count == 0:
         count = moves_near_marks(s, moves, meter)

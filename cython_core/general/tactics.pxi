@@ -36,8 +36,9 @@ cdef bint wins_inside(State* s, Block* block, bint by_line, move_t* out) noexcep
     cdef Threat* threat = threat_number(s, block.threat)
     cdef uint32_t last = block.decided_steps, step
     while threat:
-        if threat.team == s.now.turn and is_live(s, block, threat) and wins_through(s, block, threat.step, by_line, out):
-            return True
+        if threat.team == s.now.turn and is_live(s, block, threat):
+            if wins_through(s, block, threat.step, by_line, out):
+                return True
         threat = threat_number(s, threat.earlier)
     # With tiebreak=count, closing the board's last open block in any way may win.
     if not s.shape.by_count or block.decided + 1 != s.shape.children or by_line and block.level:

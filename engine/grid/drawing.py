@@ -115,7 +115,7 @@ def border_before(spec: GridSpec, coordinate: int, shown: range) -> int:
 
 def draw_cell(game: GridGame, point: Point) -> str:
     """A decided block is filled with its owner's capital, or # if drawn."""
-    move, mark, block = game.spec.index(point), game.mark_at(point), game.block_over(point)
+    move, mark, block = game.spec.index_of(point), game.mark_at(point), game.block_over(point)
     glyph = "." if mark is None else TEAM_LETTERS[mark]
     if block is not None:
         glyph = "#" if block.result == DRAW else TEAM_LETTERS[block.result].upper()

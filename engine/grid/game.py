@@ -30,7 +30,7 @@ class Block(NamedTuple):
 
 
 class GridGame(Game):
-    """A move is a cell's index: `spec.index(point)` and `spec.point(move)` convert."""
+    """A move is a cell's index: `spec.index_of(point)` and `spec.point(move)` convert."""
 
     spec: GridSpec
     core: GridPosition
@@ -59,7 +59,7 @@ class GridGame(Game):
     def why_illegal(self, move: Move) -> str:
         level, index = self.core.area
         point = self.spec.point(move)
-        if self.spec.index(point, level) != index:
+        if self.spec.index_of(point, level) != index:
             first, last = map(format_point, self.spec.corners(index, level))
             return f"{TEAM_LETTERS[self.turn]} must play in {first} to {last}"
         if (owner := self.mark_at(point)) is not None:
@@ -84,13 +84,13 @@ class GridGame(Game):
         return None if self.over else self.spec.corners(index, level)
 
     def mark_at(self, point: Point) -> int | None:
-        team = self.core.result_at(self.spec.depth, self.spec.index(point))
+        team = self.core.result_at(self.spec.depth, self.spec.index_of(point))
         return None if team == PLAYING else team
 
     def block_over(self, point: Point) -> Block | None:
         """The largest decided block around a cell, short of the whole board."""
         for level in range(1, self.spec.depth):
-            index = self.spec.index(point, level)
+            index = self.spec.index_of(point, level)
             if (result := self.core.result_at(level, index)) != PLAYING:
                 return Block(level, self.spec.point(index, level), result)
         return None

@@ -37,7 +37,7 @@ def parse_move(spec: GridSpec, word: str) -> Move:
     point = [int(part) for part in parts]
     if max(point) >= spec.width:
         raise MoveError(f"illegal move {quoted(word)}: coordinates run from 0 to {spec.width - 1}")
-    return spec.index(point)
+    return spec.index_of(point)
 
 
 def as_flat(spec: GridSpec) -> GridSpec:
@@ -47,7 +47,7 @@ def as_flat(spec: GridSpec) -> GridSpec:
 
 def format_fen(spec: GridSpec, setup: Setup) -> str:
     flat = as_flat(spec)
-    marks = sorted((flat.index(spec.point(cell)), team) for cell, team in setup.marks)
+    marks = sorted((flat.index_of(spec.point(cell)), team) for cell, team in setup.marks)
     row_length = spec.width if spec.cells // spec.width <= MAX_PRINTED_ROWS else spec.cells
     rows: list[list[tuple[int, int]]] = [[] for _ in range(spec.cells // row_length)]
     for place, team in marks:
@@ -95,7 +95,7 @@ def parse_cells(spec: GridSpec, cells: str) -> Iterator[tuple[Move, int]]:
         for token in re.finditer(r"([0-9]+)|([._]+)|(.)", row):
             run, dots, letter = token.groups()
             if letter and place < length:
-                yield spec.index(flat.point(number * length + place)), letters.index(letter)
+                yield spec.index_of(flat.point(number * length + place)), letters.index(letter)
             if run and (len(run) > MAX_DIGITS or int(run) == 0):
                 raise PositionError(f"{quoted(run)} is no run of empty cells: use 1 to {length}")
             place += int(run) if run else len(dots) if dots else 1

@@ -71,7 +71,7 @@ class GridSpec(NamedTuple):
         """Cells along one axis of a node."""
         return int(self.side ** (self.depth - level))
 
-    def index(self, point: Sequence[int], level: int | None = None) -> int:
+    def index_of(self, point: Sequence[int], level: int | None = None) -> int:
         """Of the cell at a point, which is also the move to it; or of the block around it at some level."""
         index = 0
         for above in range(1, (self.depth if level is None else level) + 1):
