@@ -24,6 +24,12 @@ MAX_GAME_LENGTH = 1_000_000
 
 Move = int
 """What a number means is each game's own business: see `parse_move` and `format_move`."""
+Point = tuple[int, ...]
+"""A cell's coordinates on the whole board: x, y, and z and t where there are."""
+
+
+def format_point(point: Sequence[int]) -> str:
+    return ",".join(map(str, point))
 
 
 def scores_of(result: int, teams: int) -> tuple[float, ...]:
@@ -89,6 +95,10 @@ class Game(ABC):
     @abstractmethod
     def moves_to_budget(self) -> float:
         """Over how many more of its moves the mover should spread its clock."""
+
+    def line(self) -> list[Point]:
+        """The first cell of each cell or block in the line that won the game; empty if none did."""
+        return []
 
     def format_value(self, value: float) -> str:
         """A proven score, as `solve` prints it."""

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from cython_core import DRAW
-from engine.game import TEAM_LETTERS
-from engine.grid.spec import GridSpec, Point, format_point
+from engine.game import TEAM_LETTERS, Point, format_point
+from engine.grid.spec import GridSpec
 
 if TYPE_CHECKING:
     from engine.grid.game import GridGame

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from cython_core import PLAYING, load
 from engine.errors import CommandError, PositionError
-from engine.game import TEAM_LETTERS, Game, Move
+from engine.game import TEAM_LETTERS, Game, Move, Point, format_point
 from engine.grid import notation
 from engine.grid.drawing import draw
 from engine.grid.kernels import best_method, kernel_for
-from engine.grid.spec import GridSpec, Point, format_point, parse_spec
+from engine.grid.spec import GridSpec, parse_spec
 
 if TYPE_CHECKING:
     from mmap import mmap
@@ -105,7 +105,6 @@ class GridGame(Game):
         return sorted(blocks, key=lambda block: (block.level, block.first[::-1]))
 
     def line(self) -> list[Point]:
-        """The first cell of each of the L cells or blocks whose line won the game; empty if none did."""
         return [self.spec.point(index, 1) for index in self.core.line()]
 
     def kernel(self) -> tuple[ModuleType, Position]:

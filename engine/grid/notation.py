@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.errors import MoveError, PositionError, one_of, quoted
-from engine.game import MAX_GAME_LENGTH, TEAM_LETTERS, Move, parse_team
-from engine.grid.spec import GridSpec, format_point
+from engine.game import MAX_GAME_LENGTH, TEAM_LETTERS, Move, format_point, parse_team
+from engine.grid.spec import GridSpec
 from engine.numbers import MAX_DIGITS
 
 MAX_PRINTED_ROWS = 1024

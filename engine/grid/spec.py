@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.errors import SpecError, one_of, quoted, suggestion
+from engine.game import Point
 from engine.numbers import number_in
 from engine.registry import FAMILIES
 
@@ -29,9 +30,6 @@ OPTIONS = {
 LETTERS = "lsndt"
 MAX_SIDE, MAX_FLAT_SIDE = 16, 25
 MAX_DEPTH = MAX_DIMENSIONS = MAX_TEAMS = 4
-
-Point = tuple[int, ...]
-"""Coordinates on the whole board: x, y, and z and t where there are."""
 
 
 class GridSpec(NamedTuple):
@@ -94,10 +92,6 @@ class GridSpec(NamedTuple):
         """A block's first and last cell."""
         first = self.point(index, level)
         return first, tuple(coordinate + self.width_at(level) - 1 for coordinate in first)
-
-
-def format_point(point: Sequence[int]) -> str:
-    return ",".join(map(str, point))
 
 
 def parse_spec(text: str) -> GridSpec:

@@ -1,0 +1,80 @@
+"""The command line: parse flags, call one function, choose the exit status."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from engine import VERSION
+from engine.errors import InputError, printable, quoted
+from protocol.detect import DIALECTS
+from protocol.serve import serve
+
+BAD_INPUT = 2
+SUBCOMMANDS = {
+    "match": "arena.commands",
+    "tournament": "arena.commands",
+    "report": "arena.commands",
+    "analyse": "arena.commands",
+    "play": "table.commands",
+    "learn": "table.commands",
+    "serve": "table.online.commands",
+    "join": "table.online.commands",
+}
+"""Where each is defined. Its module, and the libraries behind that, are imported only when it is used."""
+
+
+class Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(SUBCOMMANDS[cmd_name]), cmd_name) if cmd_name in SUBCOMMANDS else None
+
+
+def split_options(_ctx: click.Context, _param: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, str]]:
+    for text in texts:
+        if "=" not in text:
+            raise click.BadParameter(f"{quoted(text)} is not NAME=VALUE")
+    return [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in texts)]
+
+
+@click.group(cls=Subcommands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--game", metavar="SPEC", help="The game to start on.  [default: S3 N2]")
+@click.option(
+    "--protocol",
+    type=click.Choice(["auto", *DIALECTS], case_sensitive=False),
+    default="auto",
+    help="The dialect; auto tells it from the first line.",
+)
+@click.option("--strict", is_flag=True, help="Exit with status 1 at the first error.")
+@click.option(
+    "--option", "options", metavar="NAME=VALUE", multiple=True, callback=split_options, help="Set an option first."
+)
+@click.option("--log", type=click.Path(dir_okay=False, path_type=Path), help="Append the conversation, with times.")
+@click.version_option(VERSION, prog_name="ninefold", message="%(prog)s %(version)s")
+@click.pass_context
+def ninefold(
+    ctx: click.Context, game: str | None, protocol: str, strict: bool, options: list[tuple[str, str]], log: Path | None
+) -> None:
+    """An engine for the tic-tac-toe family. With no command it reads its protocol from standard input:
+
+    \b
+        printf 'game S3 N2\\nplay 4,4\\ngo movetime 500\\n' | ninefold
+
+    Type `help` there for the protocol's commands.
+    """
+    if ctx.invoked_subcommand is None:
+        serve(game, protocol, strict, options, log)
+    elif game is not None or protocol != "auto" or strict or options or log:
+        raise click.UsageError(f"flags before `{ctx.invoked_subcommand}` are the engine's: put its own after it")
+
+
+def run() -> None:
+    try:
+        ninefold(prog_name=os.path.basename(sys.argv[0]).replace("launch.py", "ninefold"))
+    except InputError as error:
+        click.echo(f"error {printable(str(error))}", err=True)
+        sys.exit(BAD_INPUT)

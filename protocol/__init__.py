@@ -1,0 +1,1 @@
+"""The dialects: a line in, calls on a Session, lines out."""

@@ -1,0 +1,150 @@
+"""The order of things: one thread hands in lines as they come, and another carries them out one by one."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.errors import InputError, printable, quoted
+from engine.jobs import Stop
+from protocol.detect import detect
+from protocol.dialect import Dialect, Kind, Quit, Turn
+from protocol.lines import MAX_LINE_BYTES, Overlong
+
+MAX_LINES_AHEAD = 100_000
+MAX_CHARACTERS_AHEAD = 2 * MAX_LINE_BYTES
+STRICT_FAILURE = 1
+
+
+class Waiting(NamedTuple):
+    number: int
+    line: str
+    kind: Kind
+    overlong: bool
+
+
+class Conversation:
+    """`open_dialect` makes the dialect of a name; with `auto` that waits for the first line that tells."""
+
+    def __init__(self, open_dialect: Callable[[str], Dialect], name: str, strict: bool) -> None:
+        self._open_dialect = open_dialect
+        self.dialect = None if name == "auto" else open_dialect(name)
+        self._strict = strict
+        self._changed = threading.Condition()
+        self._queue: deque[Waiting] = deque()
+        self._characters = 0
+        self._read = 0  # lines queued so far, which numbers them
+        self._stopped_up_to = 0
+        self._overtaken_up_to = 0  # an ENDLESS line with this number or a lower one has a line after it
+        self._current: tuple[Waiting, Stop] | None = None
+        self._in_job = False
+        self._input_ended = False
+
+    def submit(self, line: str | Overlong) -> None:
+        """Blocks while too much is waiting."""
+        text = line.start if isinstance(line, Overlong) else line
+        if self.dialect is None:
+            name = "ugi" if isinstance(line, Overlong) else detect(text)
+            if name is None:
+                return
+            self.dialect = self._open_dialect(name)
+        kind = Kind.PLAIN if isinstance(line, Overlong) else self.dialect.classify(text)
+        if kind is Kind.BLANK:
+            return
+        with self._changed:
+            if kind is not Kind.PING:
+                self._stop_earlier(everything=kind is Kind.STOP)
+            while len(self._queue) >= MAX_LINES_AHEAD or self._characters > MAX_CHARACTERS_AHEAD:
+                self._changed.wait()
+            self._read += 1
+            self._characters += len(text)
+            self._queue.append(Waiting(self._read, text, kind, isinstance(line, Overlong)))
+            self._answer_pings()
+            self._changed.notify_all()
+
+    def end_input(self) -> None:
+        with self._changed:
+            self._stop_earlier(everything=False)
+            self._input_ended = True
+            self._changed.notify_all()
+
+    def interrupt(self) -> None:
+        """Stop the running job, and drop what waits behind it."""
+        with self._changed:
+            self._queue.clear()
+            self._characters = 0
+            self._stop_earlier(everything=True)
+
+    def wait_until_idle(self, seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._queue and self._current is None, seconds)
+
+    def work(self) -> int:
+        """Carry out lines until the end, and return the exit status."""
+        try:
+            while current := self._next():
+                self._carry_out(*current)
+        except Quit as quit_:
+            return quit_.status
+        return 0
+
+    def _next(self) -> tuple[Waiting, Stop] | None:
+        with self._changed:
+            self._current, self._in_job = None, False
+            self._changed.notify_all()
+            while not self._queue and not self._input_ended:
+                self._changed.wait()
+            if self._queue:
+                self._current = self._pop(), Stop()
+                self._stop_current_if_due()
+            return self._current
+
+    def _pop(self) -> Waiting:
+        self._characters -= len(self._queue[0].line)
+        return self._queue.popleft()
+
+    def _carry_out(self, waiting: Waiting, stop: Stop) -> None:
+        assert self.dialect is not None
+        try:
+            if waiting.overlong:
+                raise InputError(f"the line {quoted(waiting.line)} is too long: the limit is {MAX_LINE_BYTES} bytes")
+            self.dialect.execute(waiting.line, Turn(stop, self._begin_job))
+        except Quit:
+            raise
+        except Exception as error:
+            self.dialect.refuse(waiting.line, printable(explain(error)))
+            if self._strict:
+                raise Quit(STRICT_FAILURE) from None
+
+    def _begin_job(self) -> None:
+        with self._changed:
+            self._in_job = True
+            self._answer_pings()
+
+    def _answer_pings(self) -> None:
+        """A `stop` waits in the queue too, so a PING behind one waits for the job that it stopped."""
+        while self._in_job and self._queue and self._queue[0].kind is Kind.PING:
+            assert self.dialect is not None
+            self.dialect.pong()
+            self._pop()
+            self._changed.notify_all()
+
+    def _stop_earlier(self, everything: bool) -> None:
+        self._overtaken_up_to = self._read
+        if everything:
+            self._stopped_up_to = self._read
+        self._stop_current_if_due()
+
+    def _stop_current_if_due(self) -> None:
+        if self._current is not None:
+            waiting, stop = self._current
+            if waiting.number <= (self._overtaken_up_to if waiting.kind is Kind.ENDLESS else self._stopped_up_to):
+                stop.set()
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    return "out of memory" if isinstance(error, MemoryError) else f"internal fault, please report it: {error!r}"

@@ -1,0 +1,62 @@
+"""What a dialect is to the conversation that runs it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from engine.jobs import Stop
+from engine.session import Session
+from protocol.output import Output
+
+
+class Kind(Enum):
+    """What a line means for the order of things, which must be known as soon as it is read."""
+
+    BLANK = auto()  # dropped
+    PLAIN = auto()  # waits for all before it
+    ENDLESS = auto()  # as PLAIN, and is stopped by the end of input and by any later line but a PING
+    PING = auto()  # is answered beside a running job, if nothing else is waiting
+    STOP = auto()  # stops every job asked for before it, and then waits as PLAIN does
+
+
+class Turn(NamedTuple):
+    """A line's time to be carried out."""
+
+    stop: Stop
+    begin_job: Callable[[], None]
+    """A dialect that has PING lines calls this once a job is sure to run."""
+
+
+class Quit(Exception):
+    """Raised by a dialect to end the process."""
+
+    def __init__(self, status: int = 0) -> None:
+        self.status = status
+
+
+class Dialect(ABC):
+    """`spec` is the game named on the command line, which the session has already started, or None."""
+
+    def __init__(self, session: Session, output: Output, spec: str | None) -> None:
+        self.session = session
+        self.send = output.send
+
+    def classify(self, line: str) -> Kind:
+        """Called on the reading thread, in order, perhaps long before `execute`. It must not touch the session."""
+        return Kind.PLAIN if line.strip() else Kind.BLANK
+
+    @abstractmethod
+    def execute(self, line: str, turn: Turn) -> None:
+        """Carry out a line and send its replies, or raise InputError."""
+
+    @abstractmethod
+    def refuse(self, line: str, message: str) -> None:
+        """Send the dialect's form of an error. Of an overlong line, only the start is given."""
+
+    def completions(self, words: list[str]) -> Iterable[str]:
+        """What may follow these words, for a terminal."""
+        return ()
+
+    def pong(self) -> None:  # noqa: B027 (only a dialect with PING lines needs it)
+        """Answer a PING line while a job has the session."""

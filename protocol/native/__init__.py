@@ -1,0 +1,1 @@
+"""The native dialect: a superset of UGI."""

@@ -1,0 +1,219 @@
+"""The table of commands. Each reads all of its words before it changes anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine import AUTHOR, NAME, VERSION
+from engine.counting import MAX_PERFT_DEPTH, MAX_PLAYOUTS
+from engine.game import Move
+from engine.options import OPTIONS, find_option
+from protocol.dialect import Quit
+from protocol.native import replies
+from protocol.native.go import KEYWORDS, read_limits
+from protocol.native.queries import QUERIES
+from protocol.native.words import Words
+
+if TYPE_CHECKING:
+    from protocol.native.dialect import Native
+
+    Action = Callable[[Native, Words], None]
+
+
+class Command(NamedTuple):
+    action: Action
+    usage: str
+    summary: str
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(names: str, arguments: str, summary: str) -> Callable[[Action], Action]:
+    def register(action: Action) -> Action:
+        for name in names.split():
+            COMMANDS[name] = Command(action, f"{name} {arguments}".strip(), summary)
+        return action
+
+    return register
+
+
+def introduce(native: Native, words: Words, last: str) -> None:
+    words.end()
+    native.greeted = True
+    options = map(replies.option_line, OPTIONS.values())
+    native.send("\n".join([f"id name {NAME} {VERSION}", f"id author {AUTHOR}", *options, last]))
+
+
+@command("ugi", "", "Name the engine and list its options")
+def ugi(native: Native, words: Words) -> None:
+    introduce(native, words, "ugiok")
+
+
+@command("uci", "", "As ugi, for programs that speak UCI")
+def uci(native: Native, words: Words) -> None:
+    introduce(native, words, "uciok")
+
+
+@command("isready", "", "Answer readyok once earlier commands are answered")
+def isready(native: Native, words: Words) -> None:
+    words.end()
+    if native.greeted:
+        native.session.prepare()
+    native.pong()
+
+
+@command("setoption", "name NAME value VALUE", "Set an option; ugi lists them")
+def setoption(native: Native, words: Words) -> None:
+    words.keyword("word", ["name"])
+    option = find_option(" ".join([words.take("NAME"), *words.until(["value"])]))
+    words.keyword("word", ["value"])
+    native.session.set_option(option.name, " ".join(words.rest()))
+
+
+@command("game", "SPEC", "Start a game, such as ultimate, gomoku, L3 S4 N2 T3, triumph or tachon")
+def game(native: Native, words: Words) -> None:
+    native.session.set_game(" ".join(words.rest()))
+
+
+@command("newgame uginewgame ucinewgame", "", "Go back to the start, and forget what was learnt")
+def newgame(native: Native, words: Words) -> None:
+    words.end()
+    native.session.new_game()
+
+
+@command("position", "startpos|fen POSITION [moves M...]", "Set the position")
+def position(native: Native, words: Words) -> None:
+    from_start = words.keyword("position", ["startpos", "fen"]) == "startpos"
+    fen = None if from_start else " ".join([words.take("POSITION"), *words.until(["moves"])])
+    if words:
+        words.keyword("word", ["moves"])
+    native.session.set_position(fen, words.rest())
+
+
+@command("play", "M...", "Make moves")
+def play(native: Native, words: Words) -> None:
+    native.session.game.play_words([words.take("the move"), *words.rest()])
+
+
+@command("undo", "[N]", "Take back the last N moves")
+def undo(native: Native, words: Words) -> None:
+    count = words.integer("N", default=1, least=1)
+    words.end()
+    native.session.game.undo(count)
+
+
+def search(native: Native, words: Words) -> Move | None:
+    limits = read_limits(words, native.session.game)
+    return native.session.search(limits, native.begin_job(), native.report).move
+
+
+def announce(native: Native, move: Move | None) -> None:
+    native.send(f"bestmove {'none' if move is None else native.session.game.format_move(move)}")
+
+
+@command("go", "[LIMITS]", "Search: movetime MS, nodes N, depth N, p1time MS, p1inc MS, infinite, searchmoves M...")
+def go(native: Native, words: Words) -> None:
+    announce(native, search(native, words))
+
+
+@command("genmove", "[LIMITS]", "As go, and make the move")
+def genmove(native: Native, words: Words) -> None:
+    move = search(native, words)
+    if move is not None:
+        native.session.game.play(move)
+    announce(native, move)
+
+
+@command("stop", "", "End every job asked for so far")
+def stop(_native: Native, words: Words) -> None:
+    words.end()  # it took effect when it was read
+
+
+@command("solve", "[movetime MS]", "Prove the position's value")
+def solve(native: Native, words: Words) -> None:
+    session = native.session
+    movetime = words.integer(words.keyword("limit", ["movetime"])) if words else None
+    words.end()
+    session.game.check_solvable()
+    answer = session.solve(movetime, native.begin_job(), native.report)
+    native.send(replies.solve_lines(answer, session.game, session.settings.hash))
+
+
+@command("query", "WHAT", f"Ask for one of: {' '.join(QUERIES)}")
+def query(native: Native, words: Words) -> None:
+    answer = QUERIES[words.keyword("query", QUERIES)]
+    words.end()
+    native.send(f"response {answer(native.session.game)}".rstrip())
+
+
+@command("board d", "", "Show the board")
+def board(native: Native, words: Words) -> None:
+    words.end()
+    native.send(native.session.game.board())
+
+
+@command("perft", "N", "Count the sequences of exactly N moves")
+def perft(native: Native, words: Words) -> None:
+    depth = words.integer("N", most=MAX_PERFT_DEPTH)
+    words.end()
+    count = native.session.perft(depth, native.begin_job(), native.report)
+    native.send(f"perft {depth} nodes {count.nodes} time {replies.milliseconds(count.seconds)}" if count else "stopped")
+
+
+@command("playouts", "N", "Play N random games from here, and count the results")
+def playouts(native: Native, words: Words) -> None:
+    games = words.integer("N", most=MAX_PLAYOUTS)
+    words.end()
+    native.session.game.check_playouts()
+    tally = native.session.playouts(games, native.begin_job(), native.report)
+    native.send(replies.tally_line(games, tally) if tally else "stopped")
+
+
+@command("bench", "", "Run a fixed workload")
+def bench(native: Native, words: Words) -> None:
+    from engine.bench import bench
+
+    words.end()
+    count = bench(native.begin_job(), native.report)
+    native.send(f"bench nodes {count.nodes} nps {replies.rate(*count)}" if count else "stopped")
+
+
+@command("help", "[COMMAND]", "Describe the commands")
+def help_(native: Native, words: Words) -> None:
+    shown = [COMMANDS[words.keyword("command", COMMANDS)]] if words else list(COMMANDS.values())
+    words.end()
+    width = max(len(entry.usage) for entry in shown)
+    native.send("\n".join(f"  {entry.usage:{width}}  {entry.summary}" for entry in shown))
+
+
+@command("quit", "", "Exit")
+def quit_(_native: Native, words: Words) -> None:
+    words.end()
+    raise Quit
+
+
+def completions(words: list[str]) -> Iterable[str]:
+    """What may follow these words, moves aside."""
+    from engine.grid.spec import PRESETS
+    from engine.registry import FAMILIES
+
+    match words:
+        case [] | ["help"]:
+            return COMMANDS
+        case ["query"]:
+            return QUERIES
+        case ["game"]:
+            return [*PRESETS, *FAMILIES]
+        case ["go" | "genmove", *_]:
+            return KEYWORDS
+        case ["setoption", "name"]:
+            return [option.name for option in OPTIONS.values()]
+        case ["setoption", "name", name, "value"] if name in OPTIONS:
+            return OPTIONS[name].choices
+        case ["setoption", *rest]:
+            return ["value" if rest else "name"]
+        case ["position", *rest]:
+            return ["moves"] if rest else ["startpos", "fen"]
+    return ()

@@ -1,0 +1,67 @@
+"""The native dialect's place in the conversation."""
+
+from collections.abc import Iterable
+
+from engine.events import Info
+from engine.jobs import Stop
+from protocol.dialect import Dialect, Kind, Turn
+from protocol.native.commands import COMMANDS, completions
+from protocol.native.replies import info_lines
+from protocol.native.words import Words
+
+SEARCHES = ("go", "genmove")
+MAX_COMPLETED_MOVES = 1000
+
+
+def uncommented(line: str) -> str:
+    return line.partition("#")[0]
+
+
+class Native(Dialect):
+    greeted = False
+    """Whether a handshake has been carried out; `_greeting_read` is the same for the reading thread."""
+    _greeting_read = False
+    _turn: Turn
+
+    def classify(self, line: str) -> Kind:
+        match uncommented(line).lower().split(maxsplit=1):
+            case []:
+                return Kind.BLANK
+            case ["isready"]:
+                return Kind.PING
+            case ["stop"]:
+                return Kind.STOP
+            case ["quit"] if self._greeting_read:
+                return Kind.STOP
+            case ["ugi" | "uci"]:
+                self._greeting_read = True
+            case [name, limits] if name in SEARCHES and "infinite" in limits:
+                return Kind.ENDLESS
+        return Kind.PLAIN
+
+    def execute(self, line: str, turn: Turn) -> None:
+        name, *arguments = uncommented(line).split()
+        command = COMMANDS[Words([name], "").keyword("command", COMMANDS)]
+        self._turn = turn
+        command.action(self, Words(arguments, command.usage))
+
+    def refuse(self, line: str, message: str) -> None:
+        self.send(f"error {message}")
+        if self.greeted and "".join(uncommented(line).split(maxsplit=1)[:1]).lower() in SEARCHES:
+            self.send("bestmove none")
+
+    def pong(self) -> None:
+        self.send("readyok")
+
+    def begin_job(self) -> Stop:
+        self._turn.begin_job()
+        return self._turn.stop
+
+    def report(self, info: Info) -> None:
+        self.send(info_lines(info, self.session.game, numbered=self.session.settings.multipv > 1))
+
+    def completions(self, words: list[str]) -> Iterable[str]:
+        game = self.session.game
+        if words == ["play"] and game.count() <= MAX_COMPLETED_MOVES:
+            return map(game.format_move, game.moves())
+        return completions(words)

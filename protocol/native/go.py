@@ -1,0 +1,47 @@
+"""The limits of `go` and `genmove`."""
+
+from engine.errors import CommandError
+from engine.game import TEAM_NAMES, Game
+from engine.limits import Limits
+from protocol.native.words import MAX_NUMBER, Words
+
+MAX_DEPTH = 1_000_000
+CHESS_NAMES = {"wtime": "p1time", "btime": "p2time", "winc": "p1inc", "binc": "p2inc"}
+RANGES = {
+    "movetime": (0, MAX_NUMBER),
+    "nodes": (0, MAX_NUMBER),
+    "depth": (0, MAX_DEPTH),
+    "movestogo": (0, MAX_NUMBER),
+    **{f"{team}time": (-MAX_NUMBER, MAX_NUMBER) for team in TEAM_NAMES},  # a GUI may let a clock run below zero
+    **{f"{team}inc": (0, MAX_NUMBER) for team in TEAM_NAMES},
+}
+KEYWORDS = dict.fromkeys([*RANGES, *CHESS_NAMES, "infinite", "searchmoves"])
+
+
+def read_limits(words: Words, game: Game) -> Limits:
+    numbers: dict[str, int] = {}
+    infinite, moves = False, []
+    while words:
+        word = words.keyword("limit", KEYWORDS)
+        if word == "infinite":
+            infinite = True
+        elif word == "searchmoves":
+            moves = [game.parse_move(move) for move in words.until(KEYWORDS)]
+            if not moves:
+                raise CommandError("searchmoves needs at least one move")
+        else:
+            name = CHESS_NAMES.get(word, word)
+            numbers[name] = words.integer(word, *RANGES[name])
+    for move in () if game.over else moves:
+        game.check_legal(move)
+    mover = TEAM_NAMES[game.turn]
+    return Limits(
+        movetime=numbers.get("movetime"),
+        nodes=max(numbers["nodes"], 1) if "nodes" in numbers else None,
+        depth=max(numbers["depth"], 1) if "depth" in numbers else None,
+        clock=numbers.get(f"{mover}time"),
+        increment=numbers.get(f"{mover}inc", 0),
+        movestogo=numbers.get("movestogo") or None,
+        infinite=infinite,
+        searchmoves=tuple(moves),
+    )

@@ -1,0 +1,49 @@
+"""Events and options as lines."""
+
+from engine.events import Info, Solved, Tally, Unsolved
+from engine.game import TEAM_NAMES, Game
+from engine.options import Option
+
+
+def milliseconds(seconds: float) -> int:
+    return int(seconds * 1000)
+
+
+def rate(nodes: int, seconds: float) -> int:
+    return int(nodes / max(seconds, 1e-6))
+
+
+def option_line(option: Option) -> str:
+    start = f"option name {option.name} type"
+    if option.span:
+        return f"{start} spin default {option.default} min {option.span[0]} max {option.span[1]}"
+    if option.choices:
+        return f"{start} combo default {option.default} var {' var '.join(option.choices)}"
+    return f"{start} string default {option.default}"
+
+
+def info_lines(info: Info, game: Game, numbered: bool) -> str:
+    start = "info" if info.depth is None else f"info depth {info.depth}"
+    start += f" nodes {info.nodes} time {milliseconds(info.seconds)} nps {rate(info.nodes, info.seconds)}"
+    texts = []
+    for rank, line in enumerate(info.lines, 1):
+        score = f"cp {line.centipawns(game.teams)}" if line.mate is None else f"mate {line.mate}"
+        multipv = f" multipv {rank}" if numbered else ""
+        moves = " ".join(map(game.format_move, line.moves))
+        texts.append(f"{start} score {score} value {line.value:.6f}{multipv} pv {moves}")
+    return "\n".join(texts) or start
+
+
+def solve_lines(answer: Solved | Unsolved, game: Game, hash_size: int) -> str:
+    if isinstance(answer, Solved):
+        return (
+            f"solved {game.format_value(answer.value)} {'-' if answer.move is None else game.format_move(answer.move)}"
+        )
+    if answer.too_large:
+        return f"info string this position cannot be solved inside Hash ({hash_size} MiB)\nunsolved"
+    return "unsolved"
+
+
+def tally_line(games: int, tally: Tally) -> str:
+    wins = " ".join(f"{name} {count}" for name, count in zip(TEAM_NAMES, tally.wins, strict=False))
+    return f"playouts {games} {wins} draw {tally.draws} time {milliseconds(tally.seconds)}"

@@ -1,0 +1,72 @@
+"""Standard output, a whole line at a time from any thread, and the log of both directions."""
+
+from __future__ import annotations
+
+import os
+import select
+import threading
+import time
+from typing import TYPE_CHECKING, NoReturn
+
+from engine.errors import InputError, printable
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+STDOUT, STDERR = 1, 2
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        try:
+            data = data[os.write(descriptor, data) :]
+        except BlockingIOError:
+            select.select([], [descriptor], [])
+
+
+def give_up(message: str) -> NoReturn:
+    try:
+        write_all(STDERR, f"error {message}\n".encode())
+    finally:
+        os._exit(1)
+
+
+class Output:
+    def __init__(self, log: Path | None = None) -> None:
+        self._lock = threading.Lock()
+        self._log: int | None = None
+        if log is not None:
+            try:
+                self._log = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+            except OSError as error:
+                raise InputError(f"cannot write the log {log}: {error.strerror}") from None
+
+    def send(self, text: str) -> None:
+        """One line or several, unbuffered. If the reader has gone, so does the process, quietly."""
+        with self._lock:
+            self._record(">", text)
+            try:
+                write_all(STDOUT, f"{text}\n".encode(errors="replace"))
+            except (BrokenPipeError, ConnectionResetError):
+                os._exit(0)
+            except OSError as error:
+                if os.name == "nt":  # there a closed pipe is an invalid argument
+                    os._exit(0)
+                give_up(f"cannot write to standard output: {error.strerror}")
+
+    def heard(self, line: str) -> None:
+        if self._log is not None:
+            with self._lock:
+                self._record("<", line)
+
+    def _record(self, direction: str, text: str) -> None:
+        """A log that cannot be written is dropped with a warning: it is no reason to lose a game."""
+        if self._log is None:
+            return
+        now = time.time()
+        stamp = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(now))}.{int(now % 1 * 1000):03}Z"
+        try:
+            write_all(self._log, "".join(f"{stamp} {direction} {printable(x)}\n" for x in text.split("\n")).encode())
+        except OSError as error:
+            self._log = None
+            write_all(STDERR, f"warning: the log has stopped: {error.strerror}\n".encode())
