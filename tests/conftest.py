@@ -11,6 +11,7 @@ def private_folders(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(home))
+        patch.delenv("NINEFOLD_HOME", raising=False)
         for folder in ("CACHE", "CONFIG", "DATA", "STATE"):
             patch.setenv(f"XDG_{folder}_HOME", str(home / folder.lower()))
         yield
