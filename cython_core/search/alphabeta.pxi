@@ -1,72 +1,67 @@
 # Alpha-beta with iterative deepening, for two teams that alternate. Threads search the same root and share the table.
 
+include "alphabeta_table.pxi"
+
 cdef enum:
-    MATE = 30000  # less the plies to it
-    MATE_BOUND = MATE - MAX_PLY
-    MAX_DEPTH = 120
     HISTORY_SIZE = 4096
     HISTORY_LIMIT = 1024
-    FORCING_PLIES = 6
-    ASPIRATION = 30
-    UPPER = 1
-    LOWER = 2
-    EXACT = 3
+    ONE = 256  # a ply of reduction, or a doubling of a move's weight
+    FIRST_RANK = 1 << 20
 
-cdef struct Entry:
-    uint64_t check  # key ^ data, so that an entry torn by two threads matches no key
-    uint64_t data  # from the low end: move tag 16 bits, score 16, depth 8, bound 2, search number 22
+cdef struct Style:  # how selective a game's search is; margins are in centipawns, and 0 turns an idea off
+    int forcing_plies  # past the horizon
+    int aspiration  # margin around the last iteration's score
+    int history  # doublings of weight, in ONEs, for a move that always cuts
+    int killer  # and for the one that last cut at this ply
+    int base  # the reduction of every move but the first, in ONEs, to which are added:
+    int late  # times log2(depth) times log2(the move's number)
+    int unlikely  # times the doublings by which its weight trails the heaviest
+    int behind  # for each 100 centipawns by which the evaluation trails alpha; needs `margin`
+    int principal  # taken off on the principal variation
+    int root_late  # as `late`, for the moves at the root, which get no other reduction
+    int prune  # a move that is reduced this far past the horizon is left out
+    int margin  # an evaluation above beta by this and `margin_step` a ply cuts at once
+    int margin_step
+    int probe_margin  # a search `PROBE_PLIES` shallower that beats beta by this cuts
+    int singular  # the table's move gets a ply more if no other comes within this
+    int lone  # 1: a move with no alternative costs no depth
+    int dead  # 1: ask `may_win`, and hold a team that cannot to a draw
 
-cdef struct Table:
-    Entry* entries  # in pairs
-    uint64_t pairs
-    uint64_t search  # counts searches
-    uint64_t oldest  # entries of earlier searches count as empty, which is how the table is cleared
+cdef enum:
+    PROBE_PLIES = 4
+    SINGULAR_DEPTH = 6
+
+# A game's module may update this after the include.
+STYLE = dict(
+    forcing_plies=6, aspiration=30, history=400, killer=256, base=0, late=60, unlikely=0, behind=0, principal=200,
+    root_late=0, prune=0, margin=0, margin_step=0, probe_margin=0, singular=0, lone=0, dead=0,
+)
 
 cdef struct Thinker:
     State* s
     Meter* meter
     Table* table
-    bint guessed  # this iteration met a horizon or a pruned move list, so a deeper one may differ
+    Style style
+    int horizon  # the ply from which nothing is extended
+    bint guessed  # the last search met a horizon or left a move out, so a deeper one may differ
     int16_t[2][HISTORY_SIZE] history
     uint16_t[MAX_PLY] killers
 
-
-cdef inline uint16_t tag_of(move_t move) noexcept nogil:
-    """Never 0 on a small board. Tags only order moves, so a clash does no harm."""
-    return <uint16_t>((move ^ move >> 16 ^ move >> 32 ^ move >> 48) + 1)
-
-
-cdef inline uint64_t probe(Table* table, uint64_t position) noexcept nogil:
-    """The position's entry, or 0."""
-    cdef Entry* pair = table.entries + 2 * high_product(position, table.pairs)
-    cdef uint64_t data
-    cdef int i
-    for i in range(2):
-        data = atomic_load(&pair[i].data)
-        if atomic_load(&pair[i].check) ^ data == position and data >> 42 >= table.oldest:
-            return data
-    return 0
+cdef struct Picker:
+    Choices choices
+    int[WIDTH] ranks  # log2 of the weights, in ONEs, with what the search has learnt
+    int heaviest  # leaving aside the table's advice
 
 
-cdef inline void remember(
-    Table* table, uint64_t position, uint16_t tag, int score, int depth, int bound
-) noexcept nogil:
-    """The first of a pair keeps this search's deepest entry; the second takes whatever else comes."""
-    cdef Entry* entry = table.entries + 2 * high_product(position, table.pairs)
-    cdef uint64_t data = atomic_load(&entry.data)
-    if data >> 42 == table.search and <uint8_t>(data >> 32) > depth and atomic_load(&entry.check) ^ data != position:
-        entry += 1
-    data = tag | <uint64_t><uint16_t>score << 16 | <uint64_t>depth << 32 | <uint64_t>bound << 40 | table.search << 42
-    atomic_store(&entry.check, position ^ data)
-    atomic_store(&entry.data, data)
+cdef inline int doublings(float value) noexcept nogil:
+    """log2 in ONEs, by straight lines between powers of two."""
+    cdef int32_t bits
+    memcpy(&bits, &value, sizeof(bits))
+    return (bits >> 15) - 127 * ONE
 
 
-cdef inline int shift_mate(int score, int plies) noexcept nogil:
-    """The table counts a mate from its own position, and the search from the root."""
-    return score + plies if score >= MATE_BOUND else score - plies if score <= -MATE_BOUND else score
-
-
-cdef inline bint ends_at_once(State* s, int ply, int* score) noexcept nogil:
+cdef inline bint ends_at_once(Thinker* t, int ply, int* score) noexcept nogil:
+    cdef State* s = t.s
     cdef move_t move
     if result(s) != PLAYING:
         score[0] = 0 if result(s) == DRAW else MATE - ply if result(s) == turn(s) else ply - MATE
@@ -75,16 +70,27 @@ cdef inline bint ends_at_once(State* s, int ply, int* score) noexcept nogil:
     return winning_move(s, &move)
 
 
+cdef inline bint outside_window(Thinker* t, int alpha, int beta, int* low, int* high) noexcept nogil:
+    """Bound the score by which teams can still win. True if that settles the node, whose score is then `low`."""
+    low[0] = -MATE if not t.style.dead or may_win(t.s, turn(t.s) ^ 1) else 0
+    high[0] = MATE if not t.style.dead or may_win(t.s, turn(t.s)) else 0
+    if high[0] <= alpha:
+        low[0] = high[0]
+    return low[0] >= beta or low[0] == high[0]
+
+
 cdef int settle_down(Thinker* t, int alpha, int beta, int ply, int plies_left) noexcept nogil:
     """Past the horizon the mover may stand on the evaluation, or try a forcing move."""
     cdef move_t[WIDTH] moves
     cdef Undo undo
-    cdef int best, i
+    cdef int best, low, high, i
     spend_node(t.meter, node_work(t.s))
-    if ends_at_once(t.s, ply, &best):
+    if ends_at_once(t, ply, &best):
         return best
+    if outside_window(t, alpha, beta, &low, &high):
+        return low
     t.guessed = True
-    best = evaluate(t.s)
+    best = max(low, min(evaluate(t.s), high))
     if best >= beta or plies_left == 0 or t.meter.out:
         return best
     for i in range(forcing_moves(t.s, moves)):
@@ -101,85 +107,185 @@ cdef inline void reward(Thinker* t, move_t move, int bonus) noexcept nogil:
     entry[0] += bonus - entry[0] * abs(bonus) // HISTORY_LIMIT
 
 
-cdef inline void order(Thinker* t, Choices* choices, uint16_t table_tag, int ply) noexcept nogil:
-    cdef Choice* choice
+cdef inline void learn_from_cut(Thinker* t, Choice* tried, int cutter, int depth, int ply) noexcept nogil:
+    cdef int bonus = min(16 * depth, 256), i
+    t.killers[ply] = tag_of(tried[cutter].move)
+    reward(t, tried[cutter].move, bonus)
+    for i in range(cutter):
+        reward(t, tried[i].move, -bonus)
+
+
+cdef inline void order(Thinker* t, Picker* picker, uint16_t table_tag, int ply) noexcept nogil:
     cdef uint16_t tag
-    cdef int i
-    for i in range(choices.count):
-        choice = &choices.items[i]
-        tag = tag_of(choice.move)
-        choice.weight *= (HISTORY_LIMIT + 256 + t.history[turn(t.s)][tag % HISTORY_SIZE]) * (1 + (tag == t.killers[ply]))
-        if tag == table_tag:
-            choice.weight = INFINITY
+    cdef int rank, i
+    candidates(t.s, &picker.choices, t.meter)
+    picker.heaviest = -FIRST_RANK
+    for i in range(picker.choices.count):
+        tag = tag_of(picker.choices.items[i].move)
+        rank = doublings(picker.choices.items[i].weight) + t.style.killer * (tag == t.killers[ply])
+        rank += t.history[turn(t.s)][tag % HISTORY_SIZE] * t.style.history // HISTORY_LIMIT
+        picker.heaviest = max(picker.heaviest, rank)
+        picker.ranks[i] = FIRST_RANK if tag == table_tag else rank
 
 
-cdef inline move_t pick(Choices* choices, int index) noexcept nogil:
-    """Bring the heaviest of the moves from `index` on to that place."""
-    cdef int best = index, i
-    for i in range(index + 1, choices.count):
-        if choices.items[i].weight > choices.items[best].weight:
-            best = i
-    choices.items[index], choices.items[best] = choices.items[best], choices.items[index]
-    return choices.items[index].move
+cdef inline move_t pick(Picker* picker, int index) noexcept nogil:
+    """Bring the best ranked of the moves from `index` on to that place."""
+    cdef Choice* items = picker.choices.items
+    cdef int best = 0, i
+    for i in range(index, picker.choices.count):
+        best = max(best, (picker.ranks[i] + FIRST_RANK) * (WIDTH + 1) + WIDTH - i)
+    i = WIDTH - (best & WIDTH)
+    items[index].move, items[i].move = items[i].move, items[index].move
+    picker.ranks[index], picker.ranks[i] = picker.ranks[i], picker.ranks[index]
+    return items[index].move
 
 
-cdef int negamax(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nogil:
-    if depth <= 0:
-        return settle_down(t, alpha, beta, ply, FORCING_PLIES)
-    cdef State* s = t.s
-    cdef int score, best = -MATE, first_alpha = alpha, reduction, bound, i
-    if spend_node(t.meter, node_work(s)):
-        return 0
-    if ends_at_once(s, ply, &score):
-        return score
+cdef inline int reduction_of(Thinker* t, Picker* picker, int index, int depth, int deficit, bint on_pv) noexcept nogil:
+    cdef Style* style = &t.style
+    return (
+        style.base + (style.late * doublings(depth) * doublings(index + 1) >> 16) - style.principal * on_pv
+        + style.unlikely * (picker.heaviest - picker.ranks[index]) // ONE + style.behind * deficit // 100
+    )
 
-    cdef uint64_t position = key(s), entry = probe(t.table, position)
-    cdef uint16_t best_tag = <uint16_t>entry
-    cdef bint on_pv = beta - alpha > 1
-    if entry and not on_pv and <uint8_t>(entry >> 32) >= depth:
-        score = shift_mate(<int16_t>(entry >> 16), -ply)
-        if entry >> 40 & (LOWER if score >= beta else UPPER):
-            t.guessed |= <uint8_t>(entry >> 32) < 255 and abs(score) < MATE_BOUND
-            return score
 
-    cdef Choices choices
+cdef inline int score_move(Thinker* t, move_t move, int alpha, int beta, int depth, int ply) noexcept nogil:
+    """Search the position after a move, to this depth. `guessed` then tells of this search alone."""
     cdef Undo undo
+    cdef int score
+    t.guessed = False
+    make(t.s, move, &undo)
+    if depth > 0:
+        score = negamax(t, -beta, -alpha, depth, ply + 1)
+    else:
+        score = settle_down(t, -beta, -alpha, ply + 1, t.style.forcing_plies)
+    unmake(t.s, move, &undo)
+    return -score
+
+
+cdef inline int scout(Thinker* t, move_t move, int alpha, int beta, int depth, int reduction, int ply) noexcept nogil:
+    """As `score_move`, for a move that is not expected to beat alpha: the cheapest search that shows that."""
+    cdef int score = score_move(t, move, alpha, alpha + 1, depth - reduction, ply)
+    if score > alpha and min(reduction, depth) > 0 and t.guessed:
+        score = score_move(t, move, alpha, alpha + 1, depth, ply)
+    if alpha < score < beta:
+        score = score_move(t, move, alpha, beta, depth, ply)
+    return score
+
+
+cdef bint stands_alone(Thinker* t, Picker* picker, int bar, int depth, int ply) noexcept nogil:
+    """Whether a shallow search finds that no move but the first reaches the bar."""
+    cdef int i, reduction
+    for i in range(1, picker.choices.count):
+        pick(picker, i)
+        reduction = max(reduction_of(t, picker, i, depth, 0, False), 0) // ONE
+        if score_move(t, picker.choices.items[i].move, bar - 1, bar, depth - reduction, ply) >= bar or t.meter.out:
+            return False
+    return True
+
+
+cdef inline int extension_of(Thinker* t, Picker* picker, uint64_t entry, int depth, int ply) noexcept nogil:
+    """For the first move."""
+    cdef int score = <int16_t>(entry >> 16)
+    if ply >= t.horizon:
+        return 0
+    if picker.choices.count == 1:
+        return t.style.lone
+    if not t.style.singular or depth < SINGULAR_DEPTH or picker.ranks[0] != FIRST_RANK or abs(score) >= MATE_BOUND:
+        return 0
+    if not <int>(entry >> 40) & LOWER or <uint8_t>(entry >> 32) < depth - 3:
+        return 0
+    return stands_alone(t, picker, score - t.style.singular, depth // 2 - 1, ply)
+
+
+cdef int try_all(
+    Thinker* t, uint64_t entry, int standing, int alpha, int beta, int depth, int ply, uint16_t* best_tag
+) noexcept nogil:
+    """Search a node's moves. Sets `guessed` by those that the score rests on."""
+    cdef Picker picker
     cdef move_t move
-    cdef bint guessed_before = t.guessed
-    candidates(s, &choices, t.meter)
-    order(t, &choices, best_tag, ply)
-    t.guessed = not choices.complete
-    for i in range(choices.count):
-        move = pick(&choices, i)
-        make(s, move, &undo)
-        score = alpha + 1
-        if i > 0:
-            reduction = 0 if depth < 3 or i < 2 else 1 + (i >= 6) + (i >= 16) + (depth >= 8 and i >= 4) - on_pv
-            score = -negamax(t, -alpha - 1, -alpha, depth - 1 - reduction, ply + 1)
-            if score > alpha and reduction > 0:
-                score = -negamax(t, -alpha - 1, -alpha, depth - 1, ply + 1)
-        if i == 0 or alpha < score < beta:
-            score = -negamax(t, -beta, -alpha, depth - 1, ply + 1)
-        unmake(s, move, &undo)
+    cdef bint on_pv = beta - alpha > 1, guessed
+    cdef int best = -MATE, score, reduction, i
+    order(t, &picker, <uint16_t>entry, ply)
+    guessed = not picker.choices.complete
+    for i in range(picker.choices.count):
+        move = pick(&picker, i)
+        if i == 0:
+            score = score_move(t, move, alpha, beta, depth - 1 + extension_of(t, &picker, entry, depth, ply), ply)
+        else:
+            reduction = reduction_of(t, &picker, i, depth, max(0, min(alpha - standing, 400)), on_pv)
+            if t.style.prune and best > -MATE_BOUND and reduction - (depth - 1) * ONE >= t.style.prune:
+                guessed = True
+                break
+            score = scout(t, move, alpha, beta, depth - 1, max(reduction, 0) // ONE, ply)
         if t.meter.out:
             return 0
         best = max(best, score)
         if score > alpha:
             alpha = score
-            best_tag = tag_of(move)
+            best_tag[0] = tag_of(move)
         if score >= beta:
-            t.killers[ply] = best_tag
-            reward(t, move, min(16 * depth, 256))
-            while i > 0:
-                i -= 1
-                reward(t, choices.items[i].move, -min(16 * depth, 256))
-            break
-    if best <= -MATE_BOUND and not choices.complete:
-        best = -MAX_EVALUATION  # a move that was left out may hold
-    bound = LOWER if best >= beta else UPPER if best <= first_alpha else EXACT
-    remember(t.table, position, best_tag, shift_mate(best, ply), depth if t.guessed else 255, bound)
-    t.guessed |= guessed_before
+            learn_from_cut(t, picker.choices.items, i, depth, ply)
+            return score
+        guessed |= t.guessed
+    t.guessed = guessed
+    if best <= -MATE_BOUND and not picker.choices.complete:
+        return -MAX_EVALUATION  # a move that was left out may hold
     return best
+
+
+cdef int negamax(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nogil:
+    cdef Style* style = &t.style
+    cdef bint on_pv = beta - alpha > 1, may_cut = not on_pv and abs(beta) < MATE_BOUND
+    cdef int score, low, high, standing = MATE, bar
+    cdef uint64_t position = key(t.s)
+    prefetch(pair_of(t.table, position))
+    if spend_node(t.meter, node_work(t.s)):
+        return 0
+    if ends_at_once(t, ply, &score):
+        return score
+    if outside_window(t, alpha, beta, &low, &high):
+        return low
+    if style.margin:  # before the table, whose entry is still on its way from memory
+        standing = max(low, min(evaluate(t.s), high))
+        if may_cut and standing - style.margin - style.margin_step * (depth - 1) >= beta:
+            t.guessed = True
+            return (standing + beta) // 2
+
+    cdef uint64_t entry = probe(t.table, position)
+    if entry and not on_pv and <uint8_t>(entry >> 32) >= depth:
+        score = shift_mate(<int16_t>(entry >> 16), -ply)
+        if entry >> 40 & (LOWER if score >= beta else UPPER):
+            t.guessed |= <uint8_t>(entry >> 32) < TO_THE_END and abs(score) < MATE_BOUND
+            return score
+
+    bar = beta + style.probe_margin
+    if style.probe_margin and may_cut and depth > PROBE_PLIES and standing >= beta:
+        score = negamax(t, bar - 1, bar, depth - PROBE_PLIES, ply)
+        t.guessed = True
+        if score >= bar:
+            return score if score >= MATE_BOUND else score - style.probe_margin
+        entry = probe(t.table, position)
+
+    cdef uint16_t best_tag = <uint16_t>entry
+    score = try_all(t, entry, standing, alpha, beta, depth, ply, &best_tag)
+    if not t.meter.out:
+        remember(
+            t.table, position, best_tag, shift_mate(score, ply), depth if t.guessed else TO_THE_END,
+            LOWER if score >= beta else UPPER if score <= alpha else EXACT,
+        )
+    return score
+
+
+cdef int search_root_move(Thinker* t, move_t move, int index, int alpha, int beta, int depth) noexcept nogil:
+    """The score of the root's move at this place in the order. `guessed` stays set for a whole iteration."""
+    cdef bint guessed = t.guessed
+    cdef int reduction = t.style.root_late * doublings(depth) * doublings(index + 1) >> 24
+    t.horizon = min(2 * depth, MAX_DEPTH)
+    cdef int score = scout(t, move, alpha, beta, depth - 1, reduction, 0) if index else (
+        score_move(t, move, alpha, beta, depth - 1, 0)
+    )
+    t.guessed |= guessed
+    return score
 
 
 include "alphabeta_task.pxi"

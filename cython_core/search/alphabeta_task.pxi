@@ -1,4 +1,7 @@
 # Alpha-beta at the root, and as Python sees it: a Searcher.
+#
+# From the node search it needs `search_root_move`; a `Thinker` that starts as zeros, with the fields s, meter, table,
+# style and guessed; and a struct `Style` with the field aspiration, whose values are in the dict `STYLE`.
 
 cdef enum:
     MAX_PV = 32
@@ -17,16 +20,10 @@ cdef struct Ranking:
 cdef int search_root(Thinker* t, Ranking* ranking, int first, int alpha, int beta, int depth) noexcept nogil:
     """Search the moves from `first` on. One that beats `alpha` goes to that place at once, so it survives a stop."""
     cdef Ranked tried
-    cdef Undo undo
     cdef int best = -MATE, i
     for i in range(first, ranking.count):
         tried = ranking.moves[i]
-        make(t.s, tried.move, &undo)
-        if i > first:
-            tried.score = -negamax(t, -alpha - 1, -alpha, depth - 1, 1)
-        if i == first or alpha < tried.score < beta:
-            tried.score = -negamax(t, -beta, -alpha, depth - 1, 1)
-        unmake(t.s, tried.move, &undo)
+        tried.score = search_root_move(t, tried.move, i - first, alpha, beta, depth)
         if t.meter.out:
             break
         best = max(best, tried.score)
@@ -41,7 +38,7 @@ cdef int search_root(Thinker* t, Ranking* ranking, int first, int alpha, int bet
 
 cdef void rank_one(Thinker* t, Ranking* ranking, int place, int depth) noexcept nogil:
     """Find the move for one place, in a window around its last score that widens until the score lies inside."""
-    cdef int score = ranking.moves[place].score, margin = ASPIRATION if depth > 3 else 2 * MATE
+    cdef int score = ranking.moves[place].score, margin = t.style.aspiration if depth > 3 else 2 * MATE
     cdef int alpha = max(score - margin, -MATE), beta = min(score + margin, MATE)
     while True:
         score = search_root(t, ranking, place, alpha, beta, depth)
@@ -68,7 +65,9 @@ cdef void deepen(Thinker* t, Ranking* ranking, int multipv, int max_depth, doubl
                 return
             mates &= MATE - abs(ranking.moves[place].score) <= depth
         ranking.depth = depth
-        steady = steady + 1 if ranking.moves[0].move == before.move and ranking.moves[0].score > before.score - 40 else 0
+        steady += 1
+        if ranking.moves[0].move != before.move or ranking.moves[0].score <= before.score - 40:
+            steady = 0
         if t.meter.thread != 0:
             continue
         if mates or not t.guessed or depth == max_depth or ranking.count == 1 and soft_time < INFINITY:
@@ -83,11 +82,16 @@ cdef void deepen(Thinker* t, Ranking* ranking, int multipv, int max_depth, doubl
 cdef class AlphaBeta(BaseTask):
     cdef uint8_t[::1] memory
     cdef Table table
+    cdef Style style
     cdef Ranking ranking  # thread 0's
     cdef Ranking opening  # as it was before the search: the other threads start from it
     cdef State scratch  # the root, for reading lines while the threads are deep in theirs
 
-    def __init__(self, uint8_t[::1] memory not None):
+    def __init__(self, uint8_t[::1] memory not None, **style):
+        """`style` overrides fields of the game's STYLE, for tuning."""
+        if unknown := style.keys() - STYLE.keys():
+            raise TypeError(f"no such style: {min(unknown)}")
+        self.style = STYLE | style
         self.memory = memory
         self.table = Table(<Entry*>&memory[0], memory.shape[0] // (2 * sizeof(Entry)), 0, 1)
 
@@ -133,6 +137,7 @@ cdef class AlphaBeta(BaseTask):
         thinker.s = &self.workers[thread].state
         thinker.meter = &self.workers[thread].meter
         thinker.table = &self.table
+        thinker.style = self.style
         with nogil:
             deepen(&thinker, &own if thread else &self.ranking, multipv, max_depth, soft_time)
             close_meter(thinker.meter)
