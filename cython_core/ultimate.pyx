@@ -1,0 +1,83 @@
+"""The kernel for `S3 N2`, with either tiebreak: bitboards, random games in vector lanes, and a network."""
+
+import os
+from functools import lru_cache
+
+import cython_core
+
+include "search/imports.pxi"
+include "ultimate/tables.pxi"
+include "ultimate/board.pxi"
+include "ultimate/network.pxi"
+include "ultimate/state.pxi"
+include "ultimate/leaves.pxi"
+include "ultimate/lanes.pxi"
+include "ultimate/evaluation.pxi"
+include "ultimate/proving.pxi"
+include "search/position.pxi"
+include "search/counting.pxi"
+include "search/root.pxi"
+include "search/tree.pxi"
+include "search/alphabeta.pxi"
+include "search/proof.pxi"
+
+STYLE.update(
+    forcing_plies=0, aspiration=20, history=200, killer=0, base=0, late=30, unlikely=130, behind=100, principal=200,
+    root_late=40, prune=400, margin=60, margin_step=35, probe_margin=0, singular=0, lone=1, dead=1,
+)
+
+
+@lru_cache(maxsize=1)  # one at a time, because each takes 12 MiB outside `Hash`
+def shipped_network(tiebreak):
+    with open(os.path.join(cython_core.__path__[0], "ultimate", f"{tiebreak}.bin"), "rb") as file:
+        return Network(file.read())
+
+
+cdef class Position(BasePosition):
+    """`spec` is an engine.grid.spec.GridSpec, `marks` holds (cell, team) pairs, and `last` may be None."""
+
+    cdef Network network
+
+    def __init__(self, spec, marks=(), int turn=0, last=None, Network network=None):
+        cdef Board* b = &self.state.now.board
+        for cell, team in marks:
+            b.marks[team][cell // 9] |= 1 << cell % 9
+        b.turn = turn
+        b.by_count = spec.tiebreak == "count"
+        set_up(&self.state.now, FREE if last is None else last % 9)
+        self.network = network or shipped_network(spec.tiebreak)
+        attach(&self.state.accumulators, &self.network.net)
+
+    def evaluate(self):
+        return evaluate(&self.state)
+
+    def odds(self):
+        """The moves that the search would try, each with the network's odds on it."""
+        cdef Choices choices
+        candidates(&self.state, &choices, NULL)
+        return {choices.items[i].move: choices.items[i].weight for i in range(choices.count)}
+
+    def inputs(self):
+        """What the network sees, from the mover's side, as 21 numbers of 16 bits.
+
+        They are the blocks' patterns, each block's cells among the moves that `odds` gives, the target, and the open
+        blocks that would make a line for the mover and for the other team.
+        """
+        cdef Board* b = &self.state.now.board
+        cdef uint16_t[21] numbers
+        cdef int danger = finishing_blocks(b, b.turn ^ 1), block
+        for block in range(9):
+            numbers[block] = self.state.now.patterns[block] ^ b.turn
+            numbers[9 + block] = safe_cells(b, block, danger) if allowed_blocks(b) >> block & 1 else 0
+        numbers[18], numbers[19], numbers[20] = b.target, line_threats(b) & ALL, line_threats(b) >> 9
+        return (<char*>numbers)[:sizeof(numbers)]
+
+
+def pattern_of(int own, int other):
+    """The pattern of a block, from the cells of each team."""
+    return describe(own & ALL, other & ALL & ~own) & PATTERN_MASK
+
+
+def signatures():
+    """Each pattern's signature, as tables.pxi lays it out."""
+    return [SIGNATURES[pattern] for pattern in range(PATTERNS)]
