@@ -1,0 +1,1 @@
+"""What makes and measures the networks of `S3 N2`."""
