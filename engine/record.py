@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import InputError
+from engine.game import TEAM_NAMES
 
 FORMAT_VERSION = 1
-SEATS = ("p1", "p2", "p3", "p4")
 REASONS = ("rules", "time", "illegal", "crash", "length")
 
 
@@ -42,7 +42,7 @@ class GameRecord:
         if self.result == "none":
             return [0.0 for _ in seats]
         if self.result != "draw":
-            return [float(self.result.startswith(SEATS[seat])) for seat in seats]
+            return [float(self.result.startswith(TEAM_NAMES[seat])) for seat in seats]
         share = 1 / (len(seats) - (self.offender is not None))
         return [0.0 if seat == self.offender else share for seat in seats]
 
@@ -57,7 +57,7 @@ class GameRecord:
             "result": self.result,
             "reason": self.reason,
             "scores": self.scores,
-            "offender": None if self.offender is None else SEATS[self.offender],
+            "offender": None if self.offender is None else TEAM_NAMES[self.offender],
             "detail": self.detail,
             "output": self.output or None,
             "fen": self.fen,
@@ -78,9 +78,9 @@ class GameRecord:
     def from_fields(cls, fields: dict[str, Any]) -> "GameRecord":
         """Check the shape of a parsed game line. Whether its moves are legal is not looked at."""
         players = _list(fields, "players", _TEXT, required=True)
-        if not 2 <= len(players) <= len(SEATS):
-            raise RecordError(f'"players" must hold 2 to {len(SEATS)} names, not {len(players)}')
-        seats = SEATS[: len(players)]
+        if not 2 <= len(players) <= len(TEAM_NAMES):
+            raise RecordError(f'"players" must hold 2 to {len(TEAM_NAMES)} names, not {len(players)}')
+        seats = TEAM_NAMES[: len(players)]
         moves = _list(fields, "moves", _TEXT, required=True)
         offender = None if fields.get("offender") is None else seats.index(_word(fields, "offender", seats))
         return cls(
@@ -122,7 +122,7 @@ def _refuse_constant(name: str) -> float:
 
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 _TEXT = frozenset({str})
-_NUMBERS = frozenset({int, float, type(None)})
+_NUMBERS: frozenset[type] = frozenset({int, float, type(None)})
 _KINDS = {str: "text", int: "a whole number", list: "a list"}
 
 

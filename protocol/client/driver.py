@@ -11,6 +11,7 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from threading import Event
 from typing import ClassVar, NamedTuple, Self
 
 from engine.game import Game
@@ -77,6 +78,7 @@ class Driver(ABC):
         self.fen: str | None = None  # where the present game began, if not at the start
         self.greeted = False  # whether the present process got through its handshake
         self.warnings: list[str] = []  # what the handshake showed that the user should know, as "has no option X"
+        self.abandon = Event()  # another thread may set it: `begin` and `choose` then raise `Abandoned`
         self._log = log
         self._process: EngineProcess | None = None
 
@@ -95,9 +97,9 @@ class Driver(ABC):
     def last_output(self) -> list[str]:
         return self._process.last_output if self._process else []
 
-    def begin(self, game: Game, fen: str | None = None) -> None:
-        """Get ready for a game, which stands at `fen` or else at its start. May also raise `CannotStart`."""
-        self.fen = fen
+    def begin(self, game: Game) -> None:
+        """Get ready for a game, in which any opening has been played. May also raise `CannotStart`."""
+        self.fen = game.start_fen
         try:
             if not (self._process and self._process.alive):
                 self._launch()
@@ -109,7 +111,7 @@ class Driver(ABC):
             raise
 
     def choose(self, game: Game, moves: Sequence[str], limits: Limits) -> Reply:
-        """Ask for a move in `game`, which `moves` (rolls included) have led to since `begin`."""
+        """Ask for a move in `game`, whose history `moves` spells out."""
         try:
             reply = self._think(game, moves, limits)
             if reply.seconds > limits.allowed:
@@ -134,7 +136,7 @@ class Driver(ABC):
         self.kill()
         self.greeted = False
         try:
-            self._process = EngineProcess(self.settings.command, self.settings.dir, self._log)
+            self._process = EngineProcess(self.settings.command, self.settings.dir, self._log, self.abandon)
         except OSError as error:
             culprit = error.filename or self.settings.command[0]
             raise CannotStart(f"engine {self.settings.name} cannot start: {error.strerror}: {culprit}") from None
@@ -145,7 +147,7 @@ class Driver(ABC):
 
     @abstractmethod
     def _new_game(self, game: Game) -> None:
-        """Announce a game. Raise `Refusal` if the engine or the dialect cannot play it, or from `self.fen`."""
+        """Announce a game. Raise `Refusal` if the engine or the dialect cannot play it from where it stands."""
 
     @abstractmethod
     def _think(self, game: Game, moves: Sequence[str], limits: Limits) -> Reply:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.errors import InputError
+from engine.errors import InputError, printable
 
 
 class EngineFault(Exception):
@@ -31,11 +31,15 @@ class Refusal(EngineFault):
     """It does not take the game, the position or an option, or its dialect cannot express them."""
 
 
+class Abandoned(Exception):
+    """Not the engine's fault: our own side set the `abandon` event, and no longer wants the answer."""
+
+
 class CannotStart(InputError):
     """The engine cannot be used at all, so there is no point in going on."""
 
     @classmethod
     def because(cls, name: str, fault: EngineFault, output: Sequence[str]) -> "CannotStart":
         """The error for a fault at an engine's first start; a crash is explained by its last words."""
-        last = f"; its last output: {output[-1]!r}" if output and isinstance(fault, Crash) else ""
-        return cls(f"engine {name} {fault}{last}")
+        last = f"; its last output: {output[-1]}" if output and isinstance(fault, Crash) else ""
+        return cls(printable(f"engine {name} {fault}{last}"))

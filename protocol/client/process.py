@@ -6,9 +6,10 @@ import os
 import subprocess
 from collections import deque
 from collections.abc import Callable, Sequence
+from threading import Event
 from time import perf_counter
 
-from protocol.client.faults import Crash, Timeout
+from protocol.client.faults import Abandoned, Crash, Timeout
 from protocol.client.pipes import STDOUT, NativePipes, Pipes
 from protocol.client.spawn import describe_exit, die_with_parent, kill_group, spawn
 
@@ -18,7 +19,7 @@ FLOOD_LINES = 200_000
 
 TAIL_LINES = 10
 TAIL_WIDTH = 300
-WAKE_SECONDS = 0.1  # the longest single wait: Python sees an interrupt from another thread only between two
+WAKE_SECONDS = 0.1  # the longest single wait: `abandon`, and on Windows Ctrl-C, are seen only between two
 EXIT_SECONDS = 1.0  # for leaving unaided, once it was told to or has closed its output
 
 Log = Callable[[str, str], None]
@@ -28,8 +29,10 @@ Log = Callable[[str, str], None]
 class EngineProcess:
     """A running engine. Nothing here blocks past its deadline, whatever the engine does or fails to do."""
 
-    def __init__(self, command: Sequence[str], directory: str | None = None, log: Log | None = None) -> None:
-        """Start it, or raise OSError."""
+    def __init__(
+        self, command: Sequence[str], directory: str | None = None, log: Log | None = None, abandon: Event | None = None
+    ) -> None:
+        """Start it, or raise OSError. Another thread may set `abandon` to end our waiting."""
         program, *arguments = command
         if directory and os.path.dirname(program):  # only POSIX would look for it there unasked
             program = os.path.abspath(os.path.join(directory, program))
@@ -39,6 +42,7 @@ class EngineProcess:
         assert child.stdin and child.stdout and child.stderr
         self._pipes: Pipes = NativePipes(child.stdin, child.stdout, child.stderr)
         self._log = log
+        self._abandon = abandon
         self._lines: deque[str] = deque()
         self._tail: deque[str] = deque(maxlen=TAIL_LINES)
         self._unfinished = [bytearray(), bytearray()]  # for each stream, what follows its last newline
@@ -74,8 +78,10 @@ class EngineProcess:
         self._pipes.write(data)
 
     def read_line(self) -> str:
-        """The next line of standard output, stripped and perhaps empty. Raises Timeout or Crash."""
+        """The next line of standard output, stripped and perhaps empty. Raises Timeout, Crash or Abandoned."""
         while not self._lines:
+            if self._abandon and self._abandon.is_set():
+                raise Abandoned
             if self._output_ended:
                 raise Crash(self._cause_of_death())
             left = self._sent_at + self._allowed - perf_counter()
@@ -90,12 +96,15 @@ class EngineProcess:
 
     def discard_lines(self) -> None:
         """Forget the lines that have arrived and were not read."""
+        if not self._output_ended:
+            self._listen(0)
         self._lines.clear()
 
     def close(self, *farewell: str) -> None:
         """Send the last lines, give the engine a moment to leave, and kill what is left."""
         try:
             if not self._killed:
+                self._abandon = None
                 self.send(*farewell, within=EXIT_SECONDS)
                 self._pipes.end_input()
                 with contextlib.suppress(Crash, Timeout):

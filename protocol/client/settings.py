@@ -1,6 +1,5 @@
 """An engine's settings, in the words of fastchess and cutechess: `name=old cmd=./old tc=1+0.01 option.Hash=16`."""
 
-import difflib
 import re
 import shlex
 import shutil
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
-from engine.errors import InputError
+from engine.errors import InputError, quoted, suggestion
 from protocol.client.spawn import python_command
 
 DIALECTS = {
@@ -72,22 +71,20 @@ def parse_settings(words: Iterable[str]) -> EngineSettings:
     for word in words:
         key, equals, value = (part.strip() for part in word.partition("="))
         if not equals:
-            raise InputError(f"engine setting {word[:60]!r} is not KEY=VALUE; quote a value that holds spaces")
+            raise InputError(f"engine setting {quoted(word)} is not KEY=VALUE; quote a value that holds spaces")
         if re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", key + value):
-            raise InputError(f"engine setting {word[:60]!r} holds a control character")
+            raise InputError(f"engine setting {quoted(word)} holds a control character")
         if key.lower().startswith("option.") and (option := key.partition(".")[2].strip()):
             options[option.lower()] = (option, value)
             continue
         key = key.lower()
         if key not in _READERS:
-            near = difflib.get_close_matches(key, _READERS, n=1)
-            hint = f"did you mean {near[0]}?" if near else f"there are {', '.join(_READERS)} and option.NAME"
-            raise InputError(f"unknown engine setting {key[:40]!r}; {hint}")
+            raise InputError(f"unknown engine setting {quoted(key)}: {suggestion(key, [*_READERS, 'option.NAME'])}")
         read, expected = _READERS[key]
         try:
             fields[key] = read(value)
         except ValueError:
-            raise InputError(f"{key}={value[:60]} must be {expected}") from None
+            raise InputError(f"{key}={quoted(value)} must be {expected}") from None
         if key in ("tc", "st"):
             fields.pop("st" if key == "tc" else "tc", None)
     if "name" not in fields and fields.get("cmd"):

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from engine.record import GameRecord, RecordError
+
+VERSION_1 = (
+    '{"version":1,"number":7,"round":4,"game":"S3 N1 T3","players":["a","b","\\u00e7"],"result":"draw",'
+    '"reason":"illegal","scores":[0.5,0.5,0.0],"offender":"p3","detail":"played 1,1","output":["bestmove 1,1"],'
+    '"fen":"3/3/3 x -","opening":1,"moves":["1,1","0,0"],"times":[null,1.5],"values":[null,0.25]}\n'
+)
+LEAST = {"game": "S3 N1", "players": ["a", "b"], "moves": ["1,1"], "result": "p2win"}
+
+
+def test_version_1_is_read_and_written_back():
+    record = GameRecord.from_line(VERSION_1)
+    assert (record.players[2], record.offender, record.scores) == ("ç", 2, [0.5, 0.5, 0])
+    assert record.to_line() == VERSION_1
+
+
+def test_only_four_keys_are_needed_and_unknown_ones_are_ignored():
+    record = GameRecord.from_line(("\ufeff" + json.dumps(LEAST | {"later": 1}) + "\r\n").encode())
+    assert record == GameRecord("S3 N1", ["a", "b"], ["1,1"], "p2win")
+    assert record.scores == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"version": 2}, "format version 2"),
+        ({"game": None}, '"game" is missing'),
+        ({"players": ["a"]}, "2 to 4 names"),
+        ({"players": ["a", 1]}, "list of texts"),
+        ({"moves": "1,1"}, "must be a list"),
+        ({"result": "p3win"}, "p1win, p2win, draw"),
+        ({"reason": "boredom"}, "rules, time"),
+        ({"offender": "p3"}, "p1, p2"),
+        ({"times": [1, 2]}, "2 entries for 1 moves"),
+        ({"values": [float("nan")]}, "NaN"),
+        ({"number": True}, "whole number"),
+    ],
+)
+def test_a_bad_field_is_named(change, complaint):
+    with pytest.raises(RecordError, match=complaint):
+        GameRecord.from_line(json.dumps(LEAST | change))
+
+
+@pytest.mark.parametrize("line", [b"", b"[]", b"{", b"\xff", b"[" * 100_000], ids=len)
+def test_other_lines_are_refused(line):
+    with pytest.raises(RecordError, match="JSON"):
+        GameRecord.from_line(line)
