@@ -1,0 +1,1 @@
+"""Matches and tournaments: schedules, refereeing, statistics, the results file and its reports."""

@@ -1,0 +1,1 @@
+"""What a set of results says about strength. Nothing here knows any game."""

@@ -1,0 +1,104 @@
+import itertools
+import math
+import random
+
+import pytest
+
+from arena.stats.elo import difference
+from arena.stats.standings import standings
+from arena.stats.tally import Tally
+from engine.record import GameRecord
+
+
+def tally_of(games):
+    tally = Tally()
+    for players, result, *rest in games:
+        tally.add(GameRecord("S3 N1", list(players), [], result, **(rest[0] if rest else {})))
+    return tally
+
+
+def ratings_of(games):
+    return {row.name: row for row in standings(tally_of(games)).rows}
+
+
+@pytest.mark.parametrize(
+    ("pairs", "elo", "margin", "normalized", "normalized_margin", "los"),
+    [  # what fastchess gives
+        ((34, 54, 63, 64, 75), 55.58, 27.65, 57.94, 28.28, 1.0),
+        ((332, 433, 498, 333, 334), -8.64, 10.33, -9.17, 10.96, 0.0505),
+        ((7895, 8757, 5685, 568, 9999), -21.04, 2.95, -19.01, 2.65, 0.0),
+    ],
+)
+def test_elo_over_pairs_agrees_with_fastchess(pairs, elo, margin, normalized, normalized_margin, los):
+    gap = difference({(2, index / 2): count for index, count in enumerate(pairs)})
+    assert (gap.elo, gap.margin) == pytest.approx((elo, margin), abs=0.01)
+    assert (gap.normalized_elo, gap.normalized_margin) == pytest.approx((normalized, normalized_margin), abs=0.01)
+    assert gap.los == pytest.approx(los, abs=1e-4)
+
+
+def test_elo_over_single_games_agrees_with_fastchess():
+    gap = difference({(1, 1.0): 136, (1, 0.0): 96, (1, 0.5): 111})
+    assert (gap.elo, gap.margin, gap.los) == pytest.approx((40.70, 30.43, 0.996), abs=0.01)
+
+
+@pytest.mark.parametrize("points", [0.0, 1.0, 2.0])
+@pytest.mark.parametrize("pairs", [1, 50])
+def test_equal_pairs_are_finite_and_claim_no_certainty(points, pairs):
+    gap = difference({(2, points): pairs})
+    assert math.isfinite(gap.elo)
+    assert 1 < gap.margin < math.inf
+
+
+def test_pairs_are_matched_by_round_in_whatever_order_they_end():
+    tally = tally_of(
+        [
+            ("ab", "p1win", {"round": 1}),
+            ("ba", "draw", {"round": 2}),
+            ("ab", "p1win", {"round": 3}),
+            ("ba", "p2win", {"round": 1}),
+            ("ab", "p2win", {"round": 2}),
+        ]
+    )
+    assert tally.pairs == [0, 1, 0, 0, 1]
+    assert standings(tally).duel.difference.score == 0.7
+
+
+def test_two_ratings_are_the_elo_difference():
+    rows = ratings_of([("ab", "p1win")] * 300 + [("ab", "p2win")] * 100)
+    assert rows["a"].elo == pytest.approx(200 * math.log10(3)) == pytest.approx(-rows["b"].elo)
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+def test_a_clean_sweep_stays_finite(teams):
+    tables = itertools.combinations("abcde", teams)
+    rows = ratings_of([(table, "p1win") for table in tables] * 1000)
+    assert next(iter(rows)) == "a"
+    assert all(abs(row.elo) < 10_000 and 0 < row.margin < 10_000 for row in rows.values())
+
+
+def test_players_who_never_met_or_met_themselves_are_rated():
+    rows = ratings_of([("ab", "p1win"), ("cd", "draw"), ("ee", "p1win"), ("abc", "none")])
+    assert rows["a"].elo > 0 == pytest.approx(rows["c"].elo)
+    assert all(math.isfinite(row.margin) for row in rows.values())
+
+
+@pytest.mark.parametrize("teams", [2, 3, 4])
+def test_intervals_hold_the_true_rating_95_times_in_100(teams):
+    truth = {"a": 150, "b": 50, "c": 0, "d": -80, "e": -120}
+    rng = random.Random(teams)
+    inside = []
+    for _ in range(60):
+        games = []
+        for round_, table in itertools.product(range(12), itertools.combinations(truth, teams)):
+            # Every game of a round has the same winner, so an interval that took games as independent would fail.
+            winner = rng.choices(range(teams), [10 ** (truth[name] / 400) for name in table])[0]
+            games += [(table, f"p{winner + 1}win", {"round": round_})] * teams
+        inside += [abs(row.elo - truth[name]) < row.margin for name, row in ratings_of(games).items()]
+    assert 0.9 < sum(inside) / len(inside) < 0.99
+
+
+def test_a_forfeit_among_three_is_shared_and_counted_once():
+    rows = ratings_of([("abc", "draw", {"reason": "time", "offender": 1})])
+    assert {name: row.total.points for name, row in rows.items()} == {"a": 0.5, "b": 0, "c": 0.5}
+    assert {name: row.forfeits for name, row in rows.items()} == {"a": {}, "b": {"time": 1}, "c": {}}
+    assert (rows["a"].versus["b"].points, rows["a"].versus["c"].points) == (1, 0.5)
