@@ -1,0 +1,141 @@
+"""`ninefold analyse`: finding the game, and printing what the judge makes of it."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from arena.analysis.judge import Judge, Verdict
+from arena.replay import load
+from arena.report import tables
+from arena.report.text import table_lines
+from arena.results import ResultsReader
+from engine.errors import InputError, printable
+from engine.game import TEAM_LETTERS, TEAM_NAMES
+from engine.record import GameRecord
+from protocol.client.driver import open_driver
+from protocol.client.faults import CannotStart, EngineFault
+from protocol.client.settings import EngineSettings, parse_settings
+
+FORMAT_VERSION = 1
+DEFAULT_SECONDS = 0.1
+MARKS = ((0.2, "??"), (0.1, "?"), (0.05, "?!"))  # the least cost of each
+
+READERS: dict[str, Callable[[Path], Iterable[GameRecord]]] = {}
+"""Other programs' files, by suffix (`.sgf`). Any other file is read as a results file."""
+
+
+def write_analysis(
+    file: Path, number: int | None, movetime: int | None, nodes: int | None, engine: Sequence[Sequence[str]], form: str
+) -> None:
+    """Analyse game `number` of a file, or its last."""
+    settings = _judge_settings([word for words in engine for word in words], movetime, nodes)
+    number, record = _find(file, number)
+    try:
+        game, moves = load(record)
+    except InputError as error:
+        raise InputError(f"{file}, game {number}: {error}") from None
+    has_dice = game.restarted().chance
+    with open_driver(settings) as driver:
+        try:
+            driver.begin(game)
+            verdicts = Judge(driver).verdicts(game, moves, record.opening)
+            for line in (_json if form == "json" else _text)(number, record, verdicts, has_dice):
+                print(line, flush=True)
+        except EngineFault as fault:
+            raise CannotStart.because(settings.name, fault, driver.last_output) from None
+
+
+def _judge_settings(words: list[str], movetime: int | None, nodes: int | None) -> EngineSettings:
+    settings = parse_settings(words)
+    if settings.proto != "ugi" or settings.tc:
+        raise InputError("the engine that analyses must have proto=ugi, and no tc")
+    nodes = nodes or settings.nodes
+    seconds = movetime / 1000 if movetime else settings.st or (None if nodes or settings.depth else DEFAULT_SECONDS)
+    return dataclasses.replace(settings, st=seconds, nodes=nodes)
+
+
+def _find(path: Path, wanted: int | None) -> tuple[int, GameRecord]:
+    """A game by its number in its run, or by its place in a file that has no numbers."""
+    read = READERS.get(path.suffix.lower(), lambda path: ResultsReader(path).games())
+    found = None
+    place = 0
+    for place, record in enumerate(read(path), 1):
+        found = (record.number or place, record)
+        if found[0] == wanted:
+            return found
+    if not found:
+        raise InputError(f"{path} holds no games")
+    if wanted:
+        raise InputError(f"{path} has no game {wanted}; it holds {tables.counted(place, 'game')}")
+    return found
+
+
+def _mark(verdict: Verdict) -> str:
+    return "" if verdict.given else next((mark for least, mark in MARKS if verdict.cost >= least), "")
+
+
+def _totals(record: GameRecord, verdicts: Sequence[Verdict], has_dice: bool) -> Iterator[dict[str, Any]]:
+    """For each seat. What one side gains from a roll the other loses, so luck adds up to 0."""
+    for seat, (name, score) in enumerate(zip(record.players, record.scores, strict=True)):
+        own = [verdict for verdict in verdicts if verdict.seat == seat and verdict.best and not verdict.given]
+        mistakes = sum(bool(_mark(verdict)) for verdict in own)
+        total = {"name": name, "score": score, "moves": len(own), "mistakes": mistakes}
+        total["cost"] = round(sum(verdict.cost for verdict in own), 6)
+        if has_dice:
+            luck = sum(verdict.luck if verdict.seat == seat else -verdict.luck for verdict in verdicts)
+            total |= {"luck": round(luck, 6), "score_without_luck": round(score - luck, 6)}
+        yield total
+
+
+def _text(number: int, record: GameRecord, verdicts: Iterable[Verdict], has_dice: bool) -> Iterator[str]:
+    yield f"Game {number}, {printable(record.game)}, {tables.seating(record.players)}: {tables.ending(record)}"
+    width = max(map(len, ["Move", *record.moves])) + 3
+    yield f"\n{'#':>5}    {'Move':{width}} Value"
+    seen = []
+    for verdict in verdicts:
+        seen.append(verdict)
+        if verdict.given:
+            note = "opening"
+        elif verdict.best is None:
+            note = f"luck {tables.signed(verdict.luck, 3)}"
+        else:
+            note = f"cost {verdict.cost:.3f}, best {verdict.best}" if verdict.cost >= 0.0005 else ""
+        move = f"{verdict.move} {_mark(verdict)}"
+        yield f"{verdict.number:5}  {TEAM_LETTERS[verdict.seat]} {move:{width}} {verdict.value:.3f}  {note}".rstrip()
+
+    headings = ["", "Player", "Score", "Moves", "Mistakes", "Cost", *(["Luck", "Without luck"] if has_dice else [])]
+    rows = [
+        [
+            TEAM_LETTERS[seat],
+            printable(total["name"]),
+            tables.points(total["score"]),
+            str(total["moves"]),
+            str(total["mistakes"]),
+            f"{total['cost']:.3f}",
+            *([tables.signed(total["luck"], 3), f"{total['score_without_luck']:.3f}"] if has_dice else []),
+        ]
+        for seat, total in enumerate(_totals(record, seen, has_dice))
+    ]
+    yield from ("", *table_lines(tables.Table(headings, rows)))
+
+
+def _json(number: int, record: GameRecord, verdicts: Iterable[Verdict], has_dice: bool) -> Iterator[str]:
+    seen = list(verdicts)
+    moves = [
+        {
+            "seat": TEAM_NAMES[verdict.seat],
+            "move": verdict.move,
+            "opening": verdict.given,
+            "value": round(verdict.value, 6),
+            **(
+                {"best": verdict.best, "cost": round(verdict.cost, 6)}
+                if verdict.best
+                else {"luck": round(verdict.luck, 6)}
+            ),
+        }
+        for verdict in seen
+    ]
+    about = {"version": FORMAT_VERSION, "number": number, "game": record.game, "result": record.result}
+    yield json.dumps({**about, "players": list(_totals(record, seen, has_dice)), "moves": moves}, indent=2)

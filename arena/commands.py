@@ -1,0 +1,155 @@
+"""The commands `match`, `tournament`, `report` and `analyse`: flags in, one call, an exit status out.
+
+Each imports what it calls only when it runs, so that `ninefold --help` does not load the whole arena.
+"""
+
+import dataclasses
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+INTERRUPTED = 130
+WORDY_FLAGS = ("--engine", "--each", "--sprt")
+FILE = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(1, 10**9)
+
+SETTINGS_HELP = """\b
+An engine's settings, after --engine or --each:
+  cmd=COMMAND args=WORDS dir=FOLDER  what to run; this Ninefold by default
+  name=NAME  proto=DIALECT           ugi (default), gtp, gomocup, codingame
+  tc=[MOVES/]SECONDS[+INCREMENT]     its clock; 2+0.02 if it has no limit
+  st=SECONDS nodes=N depth=N         limits for each move
+  timemargin=MS                      an overrun that is forgiven
+  startup=SECONDS timeout=SECONDS    for a handshake; for a move with no clock
+  option.NAME=VALUE                  one of its own options
+"""
+
+
+class WordyCommand(click.Command):
+    """A command whose `--engine`, `--each` and `--sprt` take every word up to the next flag, as fastchess's do."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        parts: list[list[str]] = []
+        for word in args:
+            flag, equals, first = word.partition("=")
+            if flag in WORDY_FLAGS:
+                parts.append([flag, first] if equals else [flag])
+            elif parts and parts[-1][0] in WORDY_FLAGS and not word.startswith("-"):
+                parts[-1].append(word)
+            else:
+                parts.append([word])
+        joined = [f"{flag}={shlex.join(words)}" if flag in WORDY_FLAGS else flag for flag, *words in parts]
+        return super().parse_args(ctx, joined)
+
+
+def _load_config(ctx: click.Context, _: click.Parameter, path: Path | None) -> None:
+    if path:
+        from arena.config import read_config
+
+        flags = [parameter.name for parameter in ctx.command.params if parameter.name and parameter.expose_value]
+        ctx.default_map = read_config(path, flags)
+
+
+def _words(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[list[str]]:
+    return [shlex.split(words) for words in given]
+
+
+def _run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """What `match` and `tournament` have in common."""
+    wordy: dict[str, Any] = {"multiple": True, "callback": _words, "metavar": "KEY=VALUE..."}
+    options = [
+        click.argument("config", required=False, type=FILE, is_eager=True, expose_value=False, callback=_load_config),
+        click.option("--game", default="ultimate", show_default=True, metavar="SPEC", help="What to play."),
+        click.option("--engine", **wordy, help="An engine's settings; once for each engine."),
+        click.option("--each", **wordy, help="Settings for every engine."),
+        click.option("--games", type=COUNT, metavar="N", help="Games for each pairing, rounded up to whole rounds."),
+        click.option("--rounds", type=COUNT, metavar="N", help="Openings, each played from every seat.  [default: 5]"),
+        click.option("--seed", type=int, metavar="N", help="Makes openings, deals and dice repeat."),
+        click.option("--openings", type=FILE, metavar="FILE", help="A position or a list of moves on each line."),
+        click.option("--opening-moves", type=click.IntRange(0, 1000), metavar="N", help="Moves in a random opening."),
+        click.option("--max-moves", type=COUNT, metavar="N", help="Draw a game after N moves, or N turns with dice."),
+        click.option("--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Games at once.  [default: 1]"),
+        click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
+        click.option("--out", type=FILE, metavar="FILE", help="Append each game here as it ends."),
+        click.option("--resume", is_flag=True, help="Play the games that --out lacks."),
+        click.option("--overwrite", is_flag=True, help="Replace --out if it exists."),
+        click.option("--log", type=FILE, metavar="FILE", help="Append all that is said to and by the engines."),
+        click.option("--quiet", is_flag=True, help="Show no progress."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _play(is_match: bool, flags: dict[str, Any]) -> None:
+    from arena.plan import make_plan
+    from arena.run import Venue, run
+
+    venue = Venue(**{field.name: flags.pop(field.name) for field in dataclasses.fields(Venue)})
+    if not run(make_plan(is_match, **flags), venue):
+        raise SystemExit(INTERRUPTED)
+
+
+@click.command(cls=WordyCommand, epilog=SETTINGS_HELP)
+@_run_options
+@click.option(
+    "--sprt",
+    multiple=True,
+    callback=_words,
+    metavar="KEY=VALUE...",
+    help="Stop when a sequential test decides.  [default: elo0=0 elo1=5 alpha=0.05 beta=0.05 model=normalized]",
+)
+def match(**flags: Any) -> None:
+    """Play games between as many engines as the game has teams.
+
+    With no engine named, Ninefold plays itself. CONFIG is a TOML file that stands in for any of the flags.
+    """
+    _play(True, flags)
+
+
+@click.command(cls=WordyCommand, epilog=SETTINGS_HELP)
+@_run_options
+@click.option("--gauntlet", is_flag=True, help="Play only the pairings that have the first engine.")
+def tournament(**flags: Any) -> None:
+    """Play a round robin or a gauntlet.
+
+    CONFIG is a TOML file that stands in for any of the flags.
+    """
+    _play(False, flags)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--format", "form", metavar="NAME", help="text, json, csv or html.  [default: by the suffix of --out]")
+@click.option("--out", type=FILE, metavar="FILE", help="Write here, and not to standard output.")
+@click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
+def report(file: Path, form: str | None, out: Path | None, overwrite: bool) -> None:
+    """Show the standings of a results file."""
+    from arena.report.write import write_report
+
+    write_report(file, form, out, overwrite)
+
+
+@click.command(cls=WordyCommand)
+@click.argument("file", type=FILE)
+@click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last]")
+@click.option("--movetime", type=COUNT, metavar="MS", help="Time for each search.  [default: 100]")
+@click.option("--nodes", type=COUNT, metavar="N", help="Nodes for each search.")
+@click.option(
+    "--engine",
+    multiple=True,
+    callback=_words,
+    metavar="KEY=VALUE...",
+    help="The UGI engine that judges, as in a match.  [default: this Ninefold]",
+)
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json"], case_sensitive=False), default="text", show_default=True
+)
+def analyse(**flags: Any) -> None:
+    """Give each move of a recorded game its value, and each mistake its cost."""
+    from arena.analysis.write import write_analysis
+
+    write_analysis(**flags)

@@ -1,0 +1,70 @@
+"""A run kept in a TOML file, whose keys are the command's flags."""
+
+import os
+import shlex
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from arena.files import read_text
+from engine.errors import InputError, quoted, suggestion
+
+FORMAT_VERSION = 1
+MAX_MIB = 1
+PATHS = ("out", "openings", "log")
+
+
+def read_config(path: Path, flags: Collection[str]) -> dict[str, Any]:
+    """The file's values as they would be typed after each flag. Paths and engines are found from its folder."""
+    text = read_text(path, MAX_MIB)
+    try:
+        return _as_flags(tomllib.loads(text), flags, os.path.dirname(os.path.abspath(path)))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _as_flags(document: dict[str, Any], flags: Collection[str], folder: str) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for written, value in document.items():
+        key = written.lower().replace("-", "_")
+        if key == "version":
+            if value != FORMAT_VERSION:
+                raise ValueError(f"written in format version {value!r}, and this Ninefold reads {FORMAT_VERSION}")
+        elif key not in flags:
+            raise ValueError(f"unknown key {quoted(written)}: {suggestion(key, flags).replace('_', '-')}")
+        elif key == "engine":
+            if not isinstance(value, list):
+                raise ValueError("each engine is a table headed [[engine]]")
+            values[key] = [shlex.join(_words(key, table, folder)) for table in value]
+        elif key in ("each", "sprt"):
+            values[key] = [shlex.join(_words(key, value, folder))]
+        else:
+            values[key] = os.path.join(folder, _text(key, value)) if key in PATHS else _text(key, value)
+    if "engine" in values and not any(word.startswith("dir=") for word in shlex.split(*values.get("each", [""]))):
+        values["engine"] = [f"{shlex.quote(f'dir={folder}')} {words}" for words in values["engine"]]
+    return values
+
+
+def _words(heading: str, table: object, folder: str) -> list[str]:
+    """A table as KEY=VALUE words."""
+    if not isinstance(table, dict):
+        raise ValueError(f"{heading} must be a table")
+    words = []
+    for written, value in table.items():
+        key = written.lower()
+        if key in ("option", "options") and isinstance(value, dict):
+            words += [f"option.{name}={_text(name, setting)}" for name, setting in value.items()]
+        elif key in ("cmd", "args") and isinstance(value, list):
+            words.append(f"{key}={shlex.join(_text(key, word) for word in value)}")
+        elif key == "dir":
+            words.append(f"dir={os.path.normpath(os.path.join(folder, _text(key, value)))}")
+        else:
+            words.append(f"{written}={_text(written, value)}")
+    return words
+
+
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str | int | float):
+        raise ValueError(f"{key} must be a text, a number, true or false")
+    return str(value).lower() if isinstance(value, bool) else str(value)

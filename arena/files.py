@@ -1,0 +1,55 @@
+"""Reading the small text files that people write by hand, and writing a report."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.errors import InputError
+
+
+def read_text(path: Path, max_mib: int) -> str:
+    """A file's text, whichever byte-order mark and line endings it was saved with."""
+    try:
+        with path.open("rb") as file:
+            data = file.read((max_mib << 20) + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > max_mib << 20:
+        raise InputError(f"{path} is larger than {max_mib} MiB")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return os.path.realpath(first) == os.path.realpath(second)
+
+
+def write_text(path: Path | None, pieces: Iterable[str], overwrite: bool) -> None:
+    """Write to standard output, or to a file that appears whole or not at all."""
+    if path is None:
+        sys.stdout.writelines(pieces)
+        return
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists; add --overwrite to replace it")
+    target = Path(os.path.realpath(path))
+    special = path.exists() and not path.is_file()  # a device or a pipe is written to, and not replaced
+    draft = path if special else target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            file.writelines(pieces)
+        if not special:
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if not special and draft.exists():
+            draft.unlink()

@@ -1,0 +1,152 @@
+"""Everything that decides which games a run has and how they are played, checked and with its defaults filled in."""
+
+import dataclasses
+import hashlib
+import json
+import math
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from arena.openings import Opening, default_length, read_book
+from arena.results import Header
+from arena.stats.sprt import Sprt
+from engine.errors import InputError, printable
+from engine.game import MAX_GAME_LENGTH
+from engine.registry import new_game
+from protocol.client.settings import EngineSettings, TimeControl, parse_settings
+
+DEFAULT_ROUNDS = 5
+DEFAULT_CLOCK = TimeControl(2, 0.02)
+DEFAULT_MAX_TURNS_WITH_DICE = 1_000
+DEFAULT_MAX_MOVES = 100_000
+MOVES_IN_A_TURN = 7  # at most, with dice: a roll and its pips
+MAX_ENGINES = 100
+MAX_TABLES = 100_000
+
+Words = Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    game: str  # the canonical spec, unless it leaves sizes to be dealt
+    teams: int
+    engines: tuple[EngineSettings, ...]
+    gauntlet: bool
+    rounds: int | None  # None: until the test decides
+    seed: int
+    seed_given: bool
+    book: tuple[Opening, ...]
+    opening_moves: int  # where there is no book
+    max_moves: int
+    sprt: Sprt | None
+
+    def header(self) -> Header:
+        """The plan as its results file keeps it, by the names of the flags."""
+        digest = hashlib.sha256(json.dumps(self.book).encode()).hexdigest()
+        settings = {
+            "game": self.game,
+            "engines": [_stored(engine) for engine in self.engines],
+            "gauntlet": self.gauntlet,
+            "games": self.rounds and self.rounds * self.teams,
+            "seed": self.seed,
+            "openings": f"{len(self.book)} with the digest {digest[:16]}" if self.book else None,
+            "opening-moves": None if self.book else self.opening_moves,
+            "max-moves": self.max_moves,
+            "sprt": self.sprt and str(self.sprt),
+        }
+        return Header({key: value for key, value in settings.items() if value is not None})
+
+
+def make_plan(
+    is_match: bool,
+    *,
+    game: str,
+    engine: Sequence[Words] = (),
+    each: Sequence[Words] = (),
+    sprt: Sequence[Words] = (),
+    gauntlet: bool = False,
+    games: int | None = None,
+    rounds: int | None = None,
+    seed: int | None = None,
+    openings: Path | None = None,
+    opening_moves: int | None = None,
+    max_moves: int | None = None,
+) -> Plan:
+    """From the flags of `match` or `tournament`."""
+    rng = Random(0)
+    start = new_game(game, rng)
+    is_dealt = rng.getstate() != Random(0).getstate()
+    spec = " ".join(game.lower().split()) if is_dealt else str(start.spec)
+
+    entrants = engine or [()] * start.teams if is_match else engine
+    _check_field(len(entrants), start.teams, spec, is_match, gauntlet)
+    if sprt and start.teams != 2:
+        raise InputError(f"--sprt needs a game of two teams, and {spec} has {start.teams}")
+    if games and rounds:
+        raise InputError("give either --games or --rounds, not both")
+    if openings and opening_moves is not None:
+        raise InputError("give either --openings or --opening-moves, not both")
+    if openings and is_dealt:
+        raise InputError("--openings needs a game whose sizes are not dealt: give them, or a seed, in --game")
+    longest = MAX_GAME_LENGTH // (MOVES_IN_A_TURN if start.chance else 1)
+    if max_moves and max_moves > longest:
+        raise InputError(f"--max-moves may be at most {longest} in this game")
+    return Plan(
+        game=spec,
+        teams=start.teams,
+        engines=_engines(entrants, [word for words in each for word in words]),
+        gauntlet=gauntlet,
+        rounds=math.ceil(games / start.teams) if games else rounds or (None if sprt else DEFAULT_ROUNDS),
+        seed=secrets.randbelow(10**9) if seed is None else seed,
+        seed_given=seed is not None,
+        book=read_book(openings, start) if openings else (),
+        opening_moves=default_length(start) if opening_moves is None else opening_moves,
+        max_moves=max_moves or (DEFAULT_MAX_TURNS_WITH_DICE if start.chance else DEFAULT_MAX_MOVES),
+        sprt=Sprt.parse(word for words in sprt for word in words) if sprt else None,
+    )
+
+
+def _check_field(engines: int, teams: int, spec: str, is_match: bool, gauntlet: bool) -> None:
+    if is_match and engines != teams:
+        advice = "use `ninefold tournament` for more" if engines > teams else "a bare --engine is Ninefold itself"
+        raise InputError(f"a match of {spec} takes {teams} engines, not {engines}; {advice}")
+    if not teams <= engines <= MAX_ENGINES:
+        raise InputError(f"a tournament of {spec} takes {teams} to {MAX_ENGINES} engines, not {engines}")
+    if math.comb(engines - gauntlet, teams - gauntlet) > MAX_TABLES:
+        raise InputError(f"{engines} engines make more than {MAX_TABLES:,} pairings of {teams}")
+
+
+def _engines(entrants: Sequence[Words], shared: Words) -> tuple[EngineSettings, ...]:
+    """Their settings, each with a limit and with a name of its own."""
+    engines = [parse_settings([*shared, *words]) for words in entrants]
+    named = [any(word.partition("=")[0].strip().lower() == "name" for word in words) for words in entrants]
+    taken = [engine.name for engine, is_named in zip(engines, named, strict=True) if is_named]
+    for index, engine in enumerate(engines):
+        if named[index] and taken.count(engine.name) > 1:
+            raise InputError(f"two engines are named {printable(engine.name)}")
+        if any(option.lower() == "game" for option, _ in engine.options):
+            raise InputError("option.Game is set by the referee: use --game")
+        if not named[index]:
+            names = (engine.name if n == 1 else f"{engine.name}-{n}" for n in range(1, MAX_ENGINES + 1))
+            taken.append(next(name for name in names if name not in taken))
+            engine = dataclasses.replace(engine, name=taken[-1])
+        if not (engine.tc or engine.st or engine.nodes or engine.depth):
+            engine = dataclasses.replace(engine, tc=DEFAULT_CLOCK)
+        engines[index] = engine
+    return tuple(engines)
+
+
+def _stored(engine: EngineSettings) -> dict[str, Any]:
+    """The settings that differ from the defaults, by the names that the user writes."""
+    stored = {}
+    for field in dataclasses.fields(engine):
+        value = getattr(engine, field.name)
+        if field.name == "name" or (field.name != "options" and value != field.default):
+            stored[field.name] = (
+                list(value) if isinstance(value, tuple) else str(value) if field.name == "tc" else value
+            )
+    return stored | {f"option.{name.lower()}": value for name, value in engine.options}

@@ -1,0 +1,105 @@
+"""Games on a Dask cluster: a task for each, which hands it to a referee process beside the worker."""
+
+import contextlib
+import logging
+import threading
+import time
+import uuid
+from concurrent.futures import Future
+
+from arena.referee import Job, Referee
+from arena.workers.crew import Action, Answer, Crew, WorkerError
+from engine.errors import InputError
+from engine.record import GameRecord
+
+CONNECT_SECONDS = 10
+COUNT_SECONDS = 2  # between two looks at how many workers there are
+
+_crews: dict[str, Crew] = {}  # in a worker, by run; a closed one stays, to turn away a task that comes late
+_crews_lock = threading.Lock()
+
+
+def _crew(run: str) -> Crew:
+    with _crews_lock:
+        return _crews.setdefault(run, Crew())
+
+
+def _ask(run: str, action: Action[Answer], job: Job) -> Answer:
+    return _crew(run).ask(action, job)
+
+
+def _close(run: str) -> None:
+    _crew(run).close()
+
+
+class ClusterPool:
+    """A game at a time on each thread of each worker. Dask plays again what a lost worker was playing."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise WorkerError("--scheduler needs Dask: install Ninefold with its extra `cluster`") from None
+        logging.disable()  # Dask logs tracebacks for what we report in a line
+        self._address = address
+        self._run = uuid.uuid4().hex
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._threads = 0
+        self._counted_at = -float("inf")
+
+    def capacity(self) -> int:
+        if time.monotonic() - self._counted_at > COUNT_SECONDS:
+            self._threads = sum(self._workers().values())
+            self._counted_at = time.monotonic()
+        return max(self._threads, 1)
+
+    def try_engines(self, job: Job) -> list[str]:
+        deadline = time.monotonic() + CONNECT_SECONDS
+        while not (workers := self._workers()):
+            if time.monotonic() > deadline:
+                raise WorkerError(f"the scheduler at {self._address} has no workers; start one with `dask worker`")
+            time.sleep(0.1)
+        trials = [self._submit(Referee.try_engines, job, worker) for worker in workers]
+        return list(dict.fromkeys(warning for trial in trials for warning in trial.result()))
+
+    def submit(self, job: Job) -> Future[GameRecord]:
+        return self._submit(Referee.play, job)
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # the cluster may be gone, in any of Dask's many ways
+            self._client.run(_close, self._run, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+        with contextlib.suppress(Exception):
+            self._client.close()
+
+    def _workers(self) -> dict[str, int]:
+        """Each worker's address and its number of threads."""
+        try:
+            threads: dict[str, int] = self._client.nthreads()
+        except Exception as error:
+            raise self._failure(error) from None
+        return threads
+
+    def _submit(self, action: Action[Answer], job: Job, worker: str | None = None) -> Future[Answer]:
+        result: Future[Answer] = Future()
+
+        def relay(task: Future[Answer]) -> None:
+            try:
+                result.set_result(task.result())
+            except BaseException as error:
+                result.set_exception(self._failure(error))
+
+        placement = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        try:
+            self._client.submit(_ask, self._run, action, job, pure=False, **placement).add_done_callback(relay)
+        except Exception as error:
+            raise self._failure(error) from None
+        return result
+
+    def _failure(self, error: BaseException) -> BaseException:
+        if isinstance(error, InputError):
+            return error
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        return WorkerError(f"the cluster at {self._address} failed: {cause}. Mend it, then add --resume")

@@ -1,0 +1,44 @@
+"""What a run needs from the place where its games are played, and that place on one machine."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol
+
+from arena.referee import Job, Referee
+from arena.workers.crew import Crew
+from engine.record import GameRecord
+
+
+class Pool(Protocol):
+    def capacity(self) -> int:
+        """How many games it can play at once, just now."""
+
+    def try_engines(self, job: Job) -> list[str]:
+        """`Referee.try_engines`, on every machine."""
+
+    def submit(self, job: Job) -> Future[GameRecord]:
+        """Queue a game. However often it has to be started, it has one result."""
+
+    def close(self) -> None:
+        """Abandon what is unfinished, and leave no process behind."""
+
+
+class LocalPool:
+    """So many referee processes, and a thread that waits for each."""
+
+    def __init__(self, concurrency: int) -> None:
+        self._concurrency = concurrency
+        self._crew = Crew()
+        self._threads = ThreadPoolExecutor(concurrency)
+
+    def capacity(self) -> int:
+        return self._concurrency
+
+    def try_engines(self, job: Job) -> list[str]:
+        return self._threads.submit(self._crew.ask, Referee.try_engines, job).result()
+
+    def submit(self, job: Job) -> Future[GameRecord]:
+        return self._threads.submit(self._crew.ask, Referee.play, job)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._crew.close()
