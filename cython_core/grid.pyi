@@ -1,6 +1,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+def weights(changed: dict[str, float] | None = ...) -> dict[str, float]: ...
+
 class TwoLinesError(ValueError): ...
 
 class Position:

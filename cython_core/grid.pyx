@@ -1,14 +1,16 @@
 """The general grid: it plays every spec, and is the authority on the rules that the kernels are tested against."""
 
-from libc.math cimport exp  # no-cython-lint
+from libc.math cimport exp, pow  # no-cython-lint
 
 include "search/imports.pxi"
 include "general/shape.pxi"
 include "general/store.pxi"
+include "general/weights.pxi"
 include "general/outlook.pxi"
 include "general/rules.pxi"
 include "general/moves.pxi"
 include "general/tactics.pxi"
+include "general/evaluation.pxi"
 include "general/candidates.pxi"
 include "search/position.pxi"
 include "search/counting.pxi"
@@ -16,6 +18,14 @@ include "search/root.pxi"
 include "search/tree.pxi"
 include "search/alphabeta.pxi"
 include "search/proof.pxi"
+
+
+def weights(changed=None):
+    """The evaluation's weights by name, after replacing them if others are given. For tuning."""
+    global WEIGHTS
+    if changed is not None:
+        WEIGHTS = changed
+    return WEIGHTS
 
 
 class TwoLinesError(ValueError):

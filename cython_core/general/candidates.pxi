@@ -8,9 +8,6 @@ cdef enum:
     THREATS_PER_TEAM = 16
     SAMPLES = 6
 
-cdef double OWN_LINES = 1.3  # beside another team's lines at 1
-cdef double GIVES_FREE_MOVE = 0.3
-
 
 cdef double importance(State* s, int level, uint64_t index) noexcept nogil:
     """The share of its parent's potential that hangs on a node."""
@@ -19,7 +16,7 @@ cdef double importance(State* s, int level, uint64_t index) noexcept nogil:
     cdef double stake = 0, total = 0.1 * s.bare_potential[level - 1]
     cdef int team
     for team in range(s.shape.teams):
-        stake += weight.of[team] * (OWN_LINES if team == s.now.turn else 1)
+        stake += weight.of[team] * (WEIGHTS.own_lines if team == s.now.turn else 1)
         total += potential.of[team]
     return stake / total + 1e-6
 
@@ -28,7 +25,7 @@ cdef double safety(State* s, move_t move) noexcept nogil:
     """How little the next team gains from where the move sends it."""
     cdef Moment now = s.now
     cdef Path path
-    cdef double factor = GIVES_FREE_MOVE
+    cdef double factor = WEIGHTS.gives_free_move
     find_path(&s.shape, move, &path)
     aim(s, &path)
     if s.now.area_level + 1 == s.shape.depth:
@@ -66,7 +63,7 @@ cdef move_t centre_cell(State* s) noexcept nogil:
 
 
 cdef int moves_near_marks(State* s, move_t* moves, Meter* meter) noexcept nogil:
-    cdef Block* area = block_at(s, s.now.area_level, s.now.area_index)
+    cdef Block* area = area_block(s)
     cdef bint one_block = s.now.area_level + 1 == s.shape.depth
     cdef size_t newest = area.latest if one_block else s.events.count
     cdef move_t[THREATS_PER_TEAM] cells
@@ -124,6 +121,9 @@ cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
                 block_weight *= importance(s, level, index)
                 index //= s.shape.children
         weight = importance(s, depth, moves[i]) * block_weight
-        weight *= weight if depth == 1 else safety(s, moves[i])
+        if depth == 1:
+            weight = pow(weight, WEIGHTS.flat_power)
+        else:
+            weight = pow(weight, WEIGHTS.nested_power) * safety(s, moves[i])
         keep_heaviest(out, Choice(moves[i], min(max(weight, 1e-30), 1e30)))
     spend(meter, count * (node_work(s) + (WIDTH // 16 if count > WIDTH else 0)))

@@ -1,15 +1,8 @@
-# The evaluation of any grid, from the lines still open at each level.
+# Each block's outlook, from the lines still open in it.
 #
 # Every node has a chance of going to each team. A line's potential is the product of its children's chances, a
 # block's is the sum over its lines, and a block's chances follow from the teams' potentials. The sum is linear in
 # each child, so a move updates one block on each level.
-
-cdef double CELL_CHANCE = 0.25  # of an empty cell going to any one team
-cdef double DRAW_WEIGHT = 1.0  # a drawn block's, where each team's in an untouched block is 1
-cdef double CENTIPAWNS_PER_LOG = 300
-cdef double FREE_MOVE = 0.15  # bonuses for the mover, in log potential
-cdef double TEMPO = 0.03
-cdef double COUNT_WEIGHT = 0.25  # with tiebreak=count: of the level-1 chances, beside the lines
 
 
 cdef inline Quad* chance_at(State* s, int level, uint64_t index) noexcept nogil:
@@ -54,7 +47,7 @@ cdef Quad influence(State* s, int level, uint64_t index, uint32_t step) noexcept
 
 cdef inline void weigh(State* s, Block* block) noexcept nogil:
     cdef Outlook* outlook = &block.outlook
-    cdef double total = DRAW_WEIGHT * s.bare_potential[block.level]
+    cdef double total = s.draw_weight * s.bare_potential[block.level]
     cdef int team
     for team in range(MAX_TEAMS):
         total += outlook.potential.of[team]
@@ -83,11 +76,12 @@ cdef void update_outlooks(State* s, Block* block, uint32_t step, Quad before, Qu
 
 
 cdef void set_bare_outlooks(State* s) noexcept nogil:
-    cdef double chance = CELL_CHANCE
+    cdef double chance = pow(WEIGHTS.threat * count_lines(&s.shape), -1.0 / (s.shape.length - 1))
     cdef Block* block
     cdef int level, team
+    s.draw_weight = WEIGHTS.draw + WEIGHTS.draw_growth * min(1 / chance, 20.0)
     for team in range(s.shape.teams):
-        s.cell_chance[0].of[team] = CELL_CHANCE
+        s.cell_chance[0].of[team] = chance
         s.cell_chance[team + 1].of[team] = 1
     for level in range(s.shape.depth - 1, -1, -1):
         block = block_number(s, level)
@@ -98,27 +92,3 @@ cdef void set_bare_outlooks(State* s) noexcept nogil:
             block.outlook.potential.of[team] = s.bare_potential[level]
         weigh(s, block)
         chance = block.outlook.chance.of[0]
-
-
-cdef inline double strength(State* s, int team) noexcept nogil:
-    """The logarithm of the team's prospects on the whole board."""
-    cdef double prospects = whole_board(s).outlook.potential.of[team] / s.bare_potential[0] + 0.02
-    cdef double bonus = COUNT_WEIGHT * s.owned[team] * 9 / s.shape.children if s.shape.by_count else 0
-    if team == s.now.turn:
-        bonus += FREE_MOVE if s.now.area_level < s.shape.depth - 1 else TEMPO
-    return log(prospects) + bonus
-
-
-cdef inline int evaluate(State* s) noexcept nogil:
-    cdef double lead = CENTIPAWNS_PER_LOG * (strength(s, s.now.turn) - strength(s, 1 - s.now.turn))
-    return <int>max(min(lead, <double>MAX_EVALUATION), -<double>MAX_EVALUATION)
-
-
-cdef void estimate(State* s, double* scores) noexcept nogil:
-    cdef double total = 0
-    cdef int team
-    for team in range(s.shape.teams):
-        scores[team] = exp(min(strength(s, team), 100.0) * CENTIPAWNS_PER_LOG / <double>CP_SCALE)
-        total += scores[team]
-    for team in range(s.shape.teams):
-        scores[team] /= total

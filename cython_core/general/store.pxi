@@ -61,6 +61,7 @@ cdef struct State:
     int[MAX_TEAMS + 1] owned  # level-1 nodes, by result
     bint tracking  # threats and outlooks are kept up; random games do without
     double[MAX_LEVELS] bare_potential  # of an untouched block at each level
+    double draw_weight
     Quad[DRAW + 2] cell_chance  # by result + 1
     uint32_t* words  # NULL on a large board
     size_t[MAX_LEVELS + 2] first_word  # of each level
@@ -125,6 +126,10 @@ cdef inline int result_at(State* s, int level, uint64_t index) noexcept nogil:
 cdef inline Block* block_at(State* s, int level, uint64_t index) noexcept nogil:
     cdef uint32_t number = word_at(s, level, index) >> OWNER_BITS
     return block_number(s, number if number else level)
+
+
+cdef inline Block* area_block(State* s) noexcept nogil:
+    return block_at(s, s.now.area_level, s.now.area_index)
 
 
 cdef bint make_room(Stack* stack, size_t more, size_t size) noexcept nogil:

@@ -71,7 +71,7 @@ cdef int threatened_cells(State* s, Block* block, int team, move_t* out, int roo
 
 cdef int forcing_moves(State* s, move_t* out) noexcept nogil:
     """Moves that win a block: any in a single allowed block, and in a wider area those that win the next one up too."""
-    return threatened_cells(s, block_at(s, s.now.area_level, s.now.area_index), s.now.turn, out, 4)
+    return threatened_cells(s, area_block(s), s.now.turn, out, 4)
 
 
 cdef bint may_win(State* s, int team) noexcept nogil:
