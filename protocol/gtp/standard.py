@@ -1,0 +1,134 @@
+"""The commands of the specification. Handicaps and `loadsgf` belong to Go, and are left out."""
+
+from time import process_time
+
+from engine import NAME, VERSION
+from engine.errors import MoveError
+from engine.grid.game import GridGame
+from protocol.goban import COLUMNS, SCORES
+from protocol.gomoku import SIZES, gomoku, rule_of
+from protocol.gtp.clock import Clocks, Time
+from protocol.gtp.match import Failure, Match
+from protocol.gtp.table import Table, read_colour, read_number
+from protocol.native.words import MAX_NUMBER, Words
+
+COMMANDS = Table()
+command, plain = COMMANDS.command, COMMANDS.plain
+
+plain("protocol_version")(lambda _: "2")
+plain("name")(lambda _: NAME)
+plain("version")(lambda _: VERSION)
+plain("list_commands")(lambda match: "\n".join(match.commands))
+plain("quit")(lambda _: None)
+plain("cputime")(lambda _: f"{process_time():.3f}")
+
+
+@command("known_command", "NAME")
+def known_command(match: Match, words: Words) -> str:
+    name = words.take("NAME")
+    words.end()
+    return "true" if name.lower() in match.commands else "false"
+
+
+@command("boardsize", "SIZE")
+def boardsize(match: Match, words: Words) -> None:
+    """Clients send it whatever the game, and only Gomoku is still the same game on another board."""
+    size = words.integer("SIZE", least=-MAX_NUMBER)
+    words.end()
+    game, rule = match.game, rule_of(match.game)
+    if size == match.goban.size:
+        match.start(game.restarted())
+    elif rule is not None and size in SIZES:
+        match.start(GridGame(gomoku(size, rule)))
+    else:
+        sizes = match.goban.size if rule is None else f"{SIZES[0]} to {SIZES[-1]}"
+        raise Failure("unacceptable size", f"{game.spec} takes size {sizes}, not {size}; --game names another game")
+
+
+@plain("clear_board")
+def clear_board(match: Match) -> None:
+    match.start(match.game.restarted())
+
+
+@command("komi", "POINTS")
+def komi(_match: Match, words: Words) -> None:
+    """No game of ours has points, but every client sends it."""
+    read_number(words, "POINTS", least=-(2**31))
+    words.end()
+
+
+@command("play", "COLOUR VERTEX")
+def play(match: Match, words: Words) -> None:
+    team, vertex = read_colour(words), words.take("VERTEX")
+    words.end()
+    try:
+        match.play(team, None if vertex.lower() == "pass" else match.goban.parse_vertex(vertex))
+    except MoveError as error:
+        raise Failure("illegal move", error) from None
+
+
+@command("genmove", "COLOUR")
+def genmove(match: Match, words: Words) -> str:
+    team = read_colour(words)
+    words.end()
+    return match.spell(match.generate(team))
+
+
+@command("reg_genmove", "COLOUR")
+def reg_genmove(match: Match, words: Words) -> str:
+    team = read_colour(words)
+    words.end()
+    return match.spell(match.choose(team))
+
+
+@plain("undo")
+def undo(match: Match) -> None:
+    if match.passes:
+        match.passes -= 1
+    elif match.game.history:
+        match.game.undo()
+    else:
+        raise Failure("cannot undo", "no move has been made")
+
+
+@command("time_settings", "MAIN_SECONDS PERIOD_SECONDS STONES")
+def time_settings(match: Match, words: Words) -> None:
+    clocks = Clocks(read_number(words, "MAIN_SECONDS"), read_number(words, "PERIOD_SECONDS"), words.integer("STONES"))
+    words.end()
+    match.session.prepare()
+    match.clocks = clocks
+
+
+@command("time_left", "COLOUR SECONDS STONES")
+def time_left(match: Match, words: Words) -> None:
+    team, seconds, stones = read_colour(words), read_number(words, "SECONDS", least=-(2**31)), words.integer("STONES")
+    words.end()
+    match.clocks.left[team] = Time(max(seconds, 0), stones)
+
+
+@plain("final_score")
+def final_score(match: Match) -> str:
+    if not match.game.over:
+        raise Failure("cannot score", "the game is not over")
+    return SCORES[match.game.result]
+
+
+@command("final_status_list", "alive|dead|seki")
+def final_status_list(match: Match, words: Words) -> str:
+    status = words.keyword("status", ["alive", "dead", "seki"])
+    words.end()
+    game, goban = match.game, match.goban
+    stones = [move for move in goban.places if game.mark_at(game.spec.point(move)) is not None]
+    return "\n".join(map(goban.vertex, stones)) if status == "alive" else ""
+
+
+@plain("showboard")
+def showboard(match: Match) -> str:
+    """Where only some of the empty cells are allowed, those are stars."""
+    game, goban, rows = match.game, match.goban, match.stones()
+    if game.count() < sum(row.count(".") for row in rows):
+        for column, row in map(goban.places.__getitem__, game.moves()):
+            rows[row][column] = "*"
+    letters = f"   {' '.join(COLUMNS[: goban.size])}"
+    lines = [f"{goban.size - i:2} {' '.join(row).replace('?', ' ')} {goban.size - i}" for i, row in enumerate(rows)]
+    return "\n".join(["", letters, *lines, letters, match.status()])

@@ -1,0 +1,58 @@
+"""A table of GTP commands."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.errors import CommandError, quoted
+from protocol.goban import COLOURS
+from protocol.gtp.match import Match
+from protocol.native.words import Words
+
+Action = Callable[[Match, Words], str | None]
+"""Reads all of its words before it changes anything, and returns the response, which holds no empty line."""
+
+
+class Command(NamedTuple):
+    action: Action
+    arguments: str
+
+
+class Table(dict[str, Command]):
+    def command(self, name: str, arguments: str) -> Callable[[Action], Action]:
+        def register(action: Action) -> Action:
+            self[name] = Command(action, arguments)
+            return action
+
+        return register
+
+    def plain(self, name: str) -> Callable[[Callable[[Match], str | None]], Action]:
+        """For a command without arguments."""
+
+        def register(answer: Callable[[Match], str | None]) -> Action:
+            def action(match: Match, words: Words) -> str | None:
+                words.end()
+                return answer(match)
+
+            return self.command(name, "")(action)
+
+        return register
+
+
+def read_colour(words: Words) -> int:
+    word = words.take("COLOUR")
+    team = next((team for team, name in enumerate(COLOURS) if word.lower() in (name, name[0])), None)
+    if team is None:
+        raise CommandError(f"{quoted(word)} is no colour: use black, white, b or w")
+    return team
+
+
+def read_number(words: Words, name: str, least: float = 0) -> float:
+    """With a fraction if wanted: the specification's times are whole seconds, but some controllers send tenths."""
+    word = words.take(name)
+    try:
+        number = float(word) if word.isascii() and "_" not in word else None
+    except ValueError:
+        number = None
+    if number is None or not least <= number < 2**31:
+        raise CommandError(f"{name} must be a number from {least} to {2**31 - 1}, not {quoted(word)}")
+    return number
