@@ -14,6 +14,7 @@ from protocol.client.spawn import python_command
 
 DIALECTS = {
     "ugi": "protocol.client.ugi:UgiDriver",
+    "ugi-a1": "protocol.client.ugi_a1:ChessSquaresDriver",
     "gtp": "protocol.client.gtp:GtpDriver",
     "gomocup": "protocol.client.gomocup:GomocupDriver",
     "codingame": "protocol.client.codingame:CodinGameDriver",
