@@ -22,7 +22,7 @@ def spawn(command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     else:
-        options["start_new_session"] = True
+        options["process_group"] = 0  # not a session: Linux shares time out by session, which would undo `nice`
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
 
 
