@@ -1,0 +1,41 @@
+"""Tachón: its rules, evaluation, exact tables and searches."""
+
+include "search/imports.pxi"
+include "dice/tachon/rules.pxi"
+include "dice/rules.pxi"
+
+
+cdef void estimate(State* s, double* scores) noexcept nogil:
+    scores[0] = scores[1] = 0.5
+
+
+include "search/position.pxi"
+include "search/counting.pxi"
+include "search/root.pxi"
+include "search/tree.pxi"
+
+
+cdef class Position(BasePosition):
+    """`spec` is an engine.tachon.spec.TachonSpec; the rest are the fields of a position string."""
+
+    def __init__(self, spec, left, int turn, int pips, bint erasing):
+        cdef State* s = &self.state
+        cdef int team, i
+        s.rules = Rules(spec.kill == "lost", spec.wasted == "erase", spec.erase == "dead")
+        s.turn, s.pips, s.erasing, s.result = turn, pips, erasing, PLAYING
+        for team in range(2):
+            for i in range(min(len(left[team]), <int>MAX_CHARACTERS)):
+                s.sides[team].size[i] = spec.sizes[team][i]
+                s.sides[team].left[i] = left[team][i]
+            s.sides[team].total = sum(left[team])
+            if s.sides[team].total == 0:
+                s.result = 1 - team
+
+    def fields(self):
+        """What `__init__` takes after the spec."""
+        cdef State* s = &self.state
+        return (squares_left(&s.sides[0]), squares_left(&s.sides[1])), s.turn, s.pips, bool(s.erasing)
+
+
+cdef tuple squares_left(Side* side):
+    return tuple([side.left[i] for i in range(MAX_CHARACTERS) if side.size[i]])

@@ -1,0 +1,43 @@
+"""Tic Tac Triumph: its rules, evaluation, endgame tables and searches."""
+
+include "search/imports.pxi"
+include "dice/triumph/rules.pxi"
+include "dice/rules.pxi"
+
+
+cdef void estimate(State* s, double* scores) noexcept nogil:
+    scores[0] = scores[1] = 0.5
+
+
+include "search/position.pxi"
+include "search/counting.pxi"
+include "search/root.pxi"
+include "search/tree.pxi"
+
+
+cdef class Position(BasePosition):
+    """`spec` is an engine.triumph.spec.TriumphSpec; the rest are the fields of a position string."""
+
+    def __init__(self, spec, cells, int turn, int roll, uint64_t actions, bint extra):
+        cdef State* s = &self.state
+        cdef int cell
+        s.pressure, s.six = spec.pressure, spec.six
+        s.cells, s.turn, s.roll, s.actions, s.extra = cells, turn, roll, actions, extra
+        for cell in range(CELLS):
+            if abs(s.cells[cell]) == LOCK:
+                s.locks[s.cells[cell] < 0] |= 1 << cell
+        s.result = result_of_locks(s)
+
+    def fields(self):
+        """What `__init__` takes after the spec."""
+        cdef State* s = &self.state
+        return tuple([s.cells[cell] for cell in range(CELLS)]), s.turn, s.roll, s.actions, bool(s.extra)
+
+    def line(self, int team):
+        """The cells of a line of that team's locks; none if it has no such line."""
+        return [cell for cell in range(CELLS) if LINE_IN[self.state.locks[team & 1]] >> cell & 1]
+
+    @property
+    def pressing(self):
+        """Whether pressure will apply if the next action ends a round."""
+        return is_pressing(&self.state, self.state.actions + 1)

@@ -1,0 +1,1 @@
+"""Tachón: a race to cross out the other side's squares."""

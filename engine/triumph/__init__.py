@@ -1,0 +1,1 @@
+"""Tic Tac Triumph: a die, nine cells, and pieces that lock at 12."""

@@ -1,0 +1,31 @@
+"""A Triumph position as text."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.triumph.notation import LOCK, SIDE, format_piece
+
+if TYPE_CHECKING:
+    from engine.triumph.game import TriumphGame
+
+CELL_WIDTH = 7
+
+
+def draw(game: TriumphGame) -> str:
+    """The pieces, with each lock in brackets; then the move counter, the pressure and whose turn it is."""
+    cells = [draw_piece(piece).center(CELL_WIDTH) for piece in game.setup.cells]
+    rule = "  " + f"+{'-' * CELL_WIDTH}" * SIDE + "+"
+    lines = ["   " + " ".join(str(x).center(CELL_WIDTH) for x in range(SIDE)).rstrip(), rule]
+    for y in range(SIDE):
+        lines += [f"{y} |{'|'.join(cells[SIDE * y : SIDE * (y + 1)])}|", rule]
+    counter = f"after move {game.actions}" if game.over else f"move {game.actions + 1}"
+    pressure = "on" if game.pressing else "from move 31" if game.spec.pressure else "off"
+    turn = game.status() + (f" with a {game.roll}" if game.roll else "") + (" (extra turn)" if game.extra else "")
+    return "\n".join([*lines, f"{counter}, pressure {pressure}", turn])
+
+
+def draw_piece(piece: int) -> str:
+    if abs(piece) == LOCK:
+        return f"[{format_piece(piece)}]"
+    return format_piece(piece) if piece else "."
