@@ -5,13 +5,13 @@ from pathlib import Path
 from random import Random
 from threading import Event
 
-from arena.clocks import Clocks
 from arena.log import ConversationLog
 from arena.openings import Opening
 from engine.errors import MoveError
 from engine.game import RESULT_WORDS, TEAM_NAMES, Game, Move
 from engine.record import GameRecord
 from engine.registry import new_game
+from protocol.client.clocks import Clocks
 from protocol.client.driver import Driver, open_driver
 from protocol.client.faults import CannotStart, EngineFault, IllegalReply, Refusal, Timeout
 from protocol.client.settings import EngineSettings

@@ -3,13 +3,13 @@ from collections import Counter
 
 import pytest
 
-from arena.clocks import Clocks
 from arena.config import read_config
 from arena.openings import Opening, read_book
 from arena.plan import make_plan
 from arena.schedule import Schedule
 from engine.errors import InputError
 from engine.registry import new_game
+from protocol.client.clocks import Clocks
 from protocol.client.driver import Clock
 from protocol.client.settings import parse_settings
 
