@@ -1,0 +1,93 @@
+"""What all boards have in common: a cursor that keys and the mouse move, and a move chosen with it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from engine.game import Game, Move
+from table.canvas import Drawing
+from table.words import N_
+
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Board(Drawing, can_focus=True):
+    """It never changes the game: it tells its screen what was chosen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, f"step{step}") for key, step in ARROWS.items()),
+        Binding("enter", "choose"),
+        Binding("space", "space"),
+    ]
+    KEYS: ClassVar[list[tuple[str, str, str]]] = [("Enter", N_("play"), "enter")]
+    """For the key bar: a key as it is shown, what it does, and its name."""
+    UNDO_KEY: ClassVar[str] = ""
+    """Empty where no move is ever taken back."""
+
+    @dataclass
+    class Chosen(Message):
+        move: Move | None
+        """Legal or not; None asks for a roll."""
+
+    class Pointed(Message):
+        """The cursor has moved."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+        self.cursor: Move = 0
+        self.live = False
+        """Whether a person may move now."""
+        self.hint: Move | None = None
+
+    def move_at(self, x: int, y: int) -> Move | None:
+        """The move under the mouse."""
+        raise NotImplementedError
+
+    def stepped(self, right: int, down: int) -> Move:
+        """Where an arrow key takes the cursor."""
+        raise NotImplementedError
+
+    def note(self) -> str:
+        """What the move under the cursor would do."""
+        raise NotImplementedError
+
+    def rules(self) -> list[str]:
+        """Paragraphs for the help screen."""
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        """The game has moved on: bring the cursor and the view to where the play is."""
+
+    def reveal(self) -> None:
+        """Scroll the cursor into view."""
+
+    def point(self, move: Move, reveal: bool = True) -> None:
+        self.cursor = move
+        if reveal:
+            self.reveal()
+        self.redraw()
+        self.post_message(self.Pointed())
+
+    def action_step(self, right: int, down: int) -> None:
+        self.point(self.stepped(right, down))
+
+    def action_choose(self) -> None:
+        self.post_message(self.Chosen(None if self.game.chance else self.cursor))
+
+    def action_space(self) -> None:
+        self.action_choose()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        move = self.move_at(event.x, event.y)
+        if move is not None and move != self.cursor:
+            self.point(move, reveal=False)
+
+    def on_click(self, event: events.Click) -> None:
+        move = self.move_at(event.x, event.y)
+        if move is not None and event.button == 1:
+            self.point(move, reveal=False)
+            self.action_choose()

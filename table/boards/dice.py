@@ -1,0 +1,58 @@
+"""What the boards of the two dice games share: the die, and a few places to choose among."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+
+from engine.dice import DiceGame, thrown
+from engine.game import Move
+from table.boards.board import Board
+from table.canvas import Canvas
+from table.sprites import draw_die
+from table.words import N_, _
+
+NUMBER_KEYS = "1234567890"
+
+
+class DiceBoard(Board):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(key, f"pick({move})") for move, key in enumerate(NUMBER_KEYS)]
+    KEYS: ClassVar[list[tuple[str, str, str]]] = [(N_("Space"), N_("roll"), "space"), *Board.KEYS]
+
+    def __init__(self, game: DiceGame) -> None:
+        super().__init__(game)
+        self.places: dict[Move, Region] = {}
+        """Of each action on the screen; filled by `paint`."""
+
+    @property
+    def choosing(self) -> bool:
+        return self.live and not self.game.chance
+
+    def move_at(self, x: int, y: int) -> Move | None:
+        return next((move for move, region in self.places.items() if region.contains(x, y)), None)
+
+    def note(self) -> str:
+        return _("press Space") if self.game.chance else self.effect() if self.game.is_legal(self.cursor) else ""
+
+    def effect(self) -> str:
+        """Of the legal action under the cursor."""
+        raise NotImplementedError
+
+    def action_space(self) -> None:
+        """Space only rolls, so that pressing it twice cannot spend the roll."""
+        self.post_message(self.Chosen(None))
+
+    def action_pick(self, move: Move) -> None:
+        if move in self.places:
+            self.point(move)
+            self.post_message(self.Chosen(move))
+
+    def paint_die(self, canvas: Canvas, x: int, y: int) -> None:
+        """A roll stays in view, in its team's colour while it is being spent, until the next is thrown."""
+        game, look = self.game, self.look
+        roll = next(filter(None, map(thrown, reversed(game.history))), None)
+        if self.live and game.chance:
+            roll = None
+        spent = game.over or (game.chance and not self.live)
+        region = draw_die(canvas, x, y, look, roll, look.faint if spent else look.teams[game.turn])
+        self.buttons.append((region, self.action_space))

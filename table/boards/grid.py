@@ -1,0 +1,164 @@
+"""A grid's cursor, and the window onto a board that is larger than the screen."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+
+from engine.game import Move
+from engine.grid.game import GridGame
+from table.boards.board import ARROWS, Board
+from table.boards.grid_painter import GridPainter, Node, Window
+from table.boards.tracks import Kind, fitting
+from table.canvas import Canvas
+from table.narration.grid import allowed_area
+from table.words import _
+
+WHEEL_STEP = 3
+
+
+class GridBoard(Board):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(f"shift+{key}", f"leap({right}, {down}, 1)") for key, (right, down) in ARROWS.items()),
+        *(Binding(f"ctrl+{key}", f"leap({right}, {down}, 2)") for key, (right, down) in ARROWS.items()),
+        Binding("home", "home"),
+    ]
+    UNDO_KEY = "U"
+    game: GridGame
+
+    def __init__(self, game: GridGame) -> None:
+        super().__init__(game)
+        self._room = 0, 0
+        self.take(game)
+
+    def take(self, game: GridGame) -> None:
+        """Show this game from now on."""
+        self.game = game
+        self.cursor = game.spec.index_of([game.spec.width // 2] * game.spec.dimensions)
+        self._lay_out()
+
+    def on_resize(self) -> None:
+        self._room = self.size
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        width, height = self._room
+        ruler = len(str(self.game.spec.width - 1))
+        room = max(width - ruler - 2, 1), max(height - 3, 1)
+        across, down = fitting(self.game.spec, *room)
+        shown = min(across.size, room[0]), min(down.size, room[1])
+        region = Region(ruler + 1 + (room[0] - shown[0]) // 2, 2 + (room[1] - shown[1]) // 2, *shown)
+        self.window = Window(across, down, region, 0, 0)
+        self._show_area()
+
+    def follow(self) -> None:
+        """The cursor keeps its place within its block, and stays where it is if the move is free."""
+        game, spec = self.game, self.game.spec
+        level, index = game.core.area
+        if not game.over:
+            cells = spec.children ** (spec.depth - level)
+            if self.cursor // cells != index:
+                self.cursor = index * cells + self.cursor % cells
+            if level and not game.is_legal(self.cursor):
+                self.cursor = game.core.random_move(0)
+        if game.last is not None and not level and not self.window.shows(game.last):
+            self.cursor = game.last
+        self._show_area()
+
+    def _show_area(self) -> None:
+        level = 0 if self.game.over else self.game.core.area[0]
+        self.window = self.window.showing(self.cursor, level)
+
+    def reveal(self) -> None:
+        self.window = self.window.showing(self.cursor, self.game.spec.depth)
+
+    def move_at(self, x: int, y: int) -> Move | None:
+        across, down, region, left, top = self.window
+        if not region.contains(x, y):
+            return None
+        column, row = across.slot_at(left + x - region.x), down.slot_at(top + y - region.y)
+        return column.part + row.part if column.kind is row.kind is Kind.CELL else None
+
+    def stepped(self, right: int, down: int) -> Move:
+        return self.window.down.moved(self.window.across.moved(self.cursor, right), down)
+
+    def way_to(self, move: Move) -> list[Move]:
+        """The cells that the cursor passes on its way to a move, that one included."""
+        way, level = [self.cursor], self.game.spec.depth
+        while way[-1] != move:
+            here, there = self.window.place(way[-1], level), self.window.place(move, level)
+            right, down = (there.x > here.x) - (there.x < here.x), (there.y > here.y) - (there.y < here.y)
+            way.append(self.window.down.moved(self.window.across.moved(way[-1], right), down))
+        return way
+
+    def action_leap(self, right: int, down: int, power: int) -> None:
+        """By the side of a block; or, on a track of more than two digits, by one of its largest steps."""
+        track = self.window.across if right else self.window.down
+        side = self.game.spec.side
+        cells = side if power == 1 else max(track.cells // side, side)
+        self.point(track.moved(self.cursor, (right + down) * cells))
+
+    def action_home(self) -> None:
+        self.follow()
+        self.point(self.cursor)
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        self._wheel(*((1, 0) if event.shift else (0, 1)))
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        self._wheel(*((-1, 0) if event.shift else (0, -1)))
+
+    def on_mouse_scroll_right(self) -> None:
+        self._wheel(1, 0)
+
+    def on_mouse_scroll_left(self) -> None:
+        self._wheel(-1, 0)
+
+    def _wheel(self, right: int, down: int) -> None:
+        window = self.window
+        self.window = window.at(window.left + 2 * WHEEL_STEP * right, window.top + WHEEL_STEP * down)
+        self.redraw()
+
+    def target(self) -> tuple[Node, str | None] | None:
+        """The area that the move under the cursor would allow next, and its name; None if there is no such thing."""
+        game = self.game
+        if game.spec.depth == 1 or not self.live or not game.is_legal(self.cursor):
+            return None
+        game.core.play(self.cursor)
+        try:
+            return None if game.over else (game.core.area, allowed_area(game))
+        finally:
+            game.core.undo()
+
+    def note(self) -> str:
+        move = self.game.format_move(self.cursor)
+        if (target := self.target()) is None:
+            return move
+        team = self.look.marks[(self.game.turn + 1) % self.game.teams]
+        if target[1] is None:
+            return _("{move} lets {team} play anywhere").format(move=move, team=team)
+        return _("{move} sends {team} to {area}").format(move=move, team=team, area=target[1])
+
+    def rules(self) -> list[str]:
+        spec = self.game.spec
+        rules = [_("Take turns to mark a cell. A line of {length} wins.").format(length=spec.length)]
+        if spec.depth > 1:
+            rules[0] += " " + _(
+                "A line of cells wins a block, and a line of blocks wins what they lie in. Your move sends the next "
+                "team to the block that matches its place; if that one is decided, the move is free."
+            )
+        if spec.dimensions > 2:
+            rules[0] += " " + _("The board is shown as slices, and a line may run through them.")
+        legend = _("{allowed} allowed   {preview} where you would send   ( ) last move   * * winning line   » « hint")
+        return [
+            *rules,
+            legend.format(allowed=self.look.dots[0], preview=self.look.dots[1]),
+            _("Shift or Ctrl with an arrow leaps. Home goes back to the allowed area. The wheel scrolls."),
+        ]
+
+    def paint(self, canvas: Canvas) -> None:
+        target = self.target()
+        preview = target[0] if target and target[1] else None
+        cursor = self.cursor if self.live or not (self.game.over or self.window.whole) else None
+        GridPainter(canvas, self.look, self.game, self.window, preview).paint(cursor, self.hint)

@@ -1,0 +1,229 @@
+"""One frame of a grid. Whatever a colour says, a glyph says too, so that nothing is lost without colours."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from cython_core import DRAW, PLAYING
+from engine.game import Move
+from engine.grid.game import GridGame
+from table import sprites
+from table.boards.tracks import Kind, Slot, Track
+from table.canvas import Canvas, blend, ink
+from table.looks import Look
+
+Node = tuple[int, int]
+"""A block or a cell: its level and its index."""
+DRAWN = "░"
+
+
+class Window(NamedTuple):
+    across: Track
+    down: Track
+    region: Region
+    """Where on the canvas the board shows."""
+    left: int
+    top: int
+    """How far it has scrolled."""
+
+    @property
+    def whole(self) -> bool:
+        return self.region.size == (self.across.size, self.down.size)
+
+    def place(self, move: Move, level: int) -> Region:
+        """On the canvas, of the block or cell around a move."""
+        (x, width), (y, height) = self.across.extent(move, level), self.down.extent(move, level)
+        return Region(self.region.x + x - self.left, self.region.y + y - self.top, width, height)
+
+    def shows(self, move: Move) -> bool:
+        return self.region.contains_region(self.place(move, self.across.spec.depth))
+
+    def at(self, left: int, top: int) -> Window:
+        left = max(0, min(left, self.across.size - self.region.width))
+        return self._replace(left=left, top=max(0, min(top, self.down.size - self.region.height)))
+
+    def showing(self, move: Move, level: int) -> Window:
+        """Scrolled, if need be, to centre the largest block around a move that fits, from this level down."""
+
+        def scrolled(track: Track, offset: int, room: int) -> int:
+            extents = [track.extent(move, deeper) for deeper in range(level, track.spec.depth + 1)]
+            start, size = next((extent for extent in extents if extent[1] <= room), extents[-1])
+            return offset if offset <= start <= offset + room - size else start - (room - size) // 2
+
+        width, height = self.region.size
+        return self.at(scrolled(self.across, self.left, width), scrolled(self.down, self.top, height))
+
+
+class Patch(NamedTuple):
+    """What a node has from itself and from the blocks above it."""
+
+    ground: str
+    decided: Node | None = None
+    """The largest decided block that it is or lies in."""
+    dot: int = 2
+    """Which of the look's dots an empty cell shows."""
+
+
+class GridPainter:
+    def __init__(self, canvas: Canvas, look: Look, game: GridGame, window: Window, preview: Node | None) -> None:
+        self.canvas, self.look, self.game, self.window, self.preview = canvas, look, game, window, preview
+        self.spec = spec = game.spec
+        self.cells_in = [spec.children ** (spec.depth - level) for level in range(spec.depth + 1)]
+        self.area = None if game.over else game.core.area
+        self.line = {(1, index) for index in game.core.line()}
+        self.patches: dict[Node, Patch] = {}
+        region = window.region
+        self.columns = list(window.across.slots(window.left, window.left + region.width))
+        self.rows = list(window.down.slots(window.top, window.top + region.height))
+        self.dx, self.dy = region.x - window.left, region.y - window.top
+
+    def paint(self, cursor: Move | None, hint: Move | None) -> None:
+        self._frame()
+        self._rulers(cursor)
+        self.canvas.clip = self.window.region.intersection(self.canvas.whole)
+        for row in self.rows:
+            for column in self.columns:
+                self._piece(column, row)
+        self._slice_names()
+        for node, patch in list(self.patches.items()):
+            if patch.decided == node:
+                self._decided_block(node, patch.ground)
+        for level, index in self.line:
+            self._flank(self.window.place(index * self.cells_in[level], level), "**", self._patch(level, index).ground)
+        if self.game.last is not None:
+            self._last_move(self.game.last)
+        if hint is not None:
+            self._flank(self.window.place(hint, self.spec.depth), "»«", self.look.winning)
+        if cursor is not None:
+            self._cursor(cursor, "»«" if cursor == hint else "[]")
+
+    def _patch(self, level: int, index: int) -> Patch:
+        node, look = (level, index), self.look
+        if (patch := self.patches.get(node)) is None:
+            patch = self._patch(level - 1, index // self.spec.children) if level else Patch(look.tile)
+            if patch.decided is None:
+                result = self.game.core.result_at(level, index) if 0 < level < self.spec.depth else PLAYING
+                if result != PLAYING:
+                    patch = Patch(blend(look.faint if result == DRAW else look.teams[result], look.tile, 0.2), node)
+                elif node == self.preview:
+                    patch = Patch(look.preview, None, 1)
+                elif node == self.area:
+                    patch = Patch(look.allowed if self.spec.depth > 1 else look.tile, None, 0)
+                if node in self.line:
+                    patch = patch._replace(ground=look.winning)
+            self.patches[node] = patch
+        return patch
+
+    def _piece(self, column: Slot, row: Slot) -> None:
+        look, level, move = self.look, min(column.level, row.level), column.part + row.part
+        patch = self._patch(level, move // self.cells_in[level])
+        region = Region(column.start + self.dx, row.start + self.dy, column.size, row.size)
+        ruling = column if column.rank < row.rank else row
+        if patch.decided:
+            self.canvas.fill(region, ink(look.ink, patch.ground))
+        elif ruling.kind is Kind.CELL:
+            team = self.game.core.result_at(level, move)
+            if team == PLAYING:
+                dot = look.dots[patch.dot] if patch.dot < 2 or self.window.across.digits[-1].gap else "·"
+                self._cell(region, (dot,), look.faint if patch.dot < 2 else look.rule, patch.ground)
+            else:
+                self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], patch.ground, bold=True)
+        elif ruling.kind in (Kind.GAP, Kind.LABEL):
+            self.canvas.fill(region, ink(look.ink, look.page))
+        else:
+            glyphs = look.heavy if ruling.kind is Kind.HEAVY else look.thin
+            glyph = glyphs[2 if column.rank == row.rank else ruling is column]
+            minor = ruling.kind is Kind.THIN and self.spec.depth > 1 and level > 0
+            colour = blend(look.rule, patch.ground, 0.55) if minor else look.rule
+            self.canvas.fill(region, ink(colour, patch.ground if level else look.tile), glyph)
+
+    def _cell(self, region: Region, lines: tuple[str, ...], colour: str, ground: str, bold: bool = False) -> None:
+        style = ink(colour, ground, bold)
+        if region.height == 1:
+            self.canvas.write(region.x, region.y, f" {lines[0]} ", style)
+        else:
+            self.canvas.fill(region, style)
+            self.canvas.centre(region, lines, style)
+
+    def _decided_block(self, node: Node, ground: str) -> None:
+        level, index = node
+        region, result = self.window.place(index * self.cells_in[level], level), self.game.core.result_at(*node)
+        if result == DRAW:
+            self.canvas.fill(region, ink(self.look.faint, ground), DRAWN)
+        else:
+            mark = sprites.mark(self.look, result, *region.size)
+            self.canvas.centre(region, mark, ink(self.look.teams[result], ground, bold=True))
+
+    def _last_move(self, move: Move) -> None:
+        """It shows even inside a block that it has just decided."""
+        look, region = self.look, self.window.place(move, self.spec.depth)
+        team = self.game.core.result_at(self.spec.depth, move)
+        if not self.line:
+            ground = blend(look.teams[team], look.tile, 0.3)
+            self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], ground, bold=True)
+            self._flank(region, "()", ground)
+
+    def _cursor(self, move: Move, brackets: str) -> None:
+        look, game, region = self.look, self.game, self.window.place(move, self.spec.depth)
+        ground = self._patch(self.spec.depth, move).ground
+        if not game.is_legal(move):
+            self._flank(region, brackets, ground, reverse=True)
+        elif region.height == 1:
+            style = ink(look.teams[game.turn], look.tile, bold=True, reverse=True)
+            self.canvas.write(region.x, region.y, brackets[0] + look.marks[game.turn] + brackets[1], style)
+        else:
+            ghost = blend(look.teams[game.turn], look.allowed, 0.6)
+            self._cell(region, (look.marks[game.turn],), ghost, look.allowed, bold=True)
+            self.canvas.frame(region, look.frame, ink(look.teams[game.turn], look.allowed, bold=True))
+            if brackets != "[]":
+                self._flank(region, brackets, look.allowed)
+
+    def _flank(self, region: Region, pair: str, ground: str, reverse: bool = False) -> None:
+        y, style = region.y + region.height // 2, ink(self.look.ink, ground, bold=True, reverse=reverse)
+        self.canvas.write(region.x, y, pair[0], style)
+        self.canvas.write(region.right - 1, y, pair[1], style)
+
+    def _slice_names(self) -> None:
+        last = self.window.across.digits[-1]
+        firsts = [c for c in self.columns if c.kind is Kind.CELL and c.part // last.weight % self.spec.side == 0]
+        width = self.window.across.sizes[-2]
+        for row in self.rows:
+            for column in firsts if row.kind is Kind.LABEL else ():
+                move = column.part + row.part
+                name = " ".join(f"{axis}={n}" for axis, n in zip("zt", self.spec.point(move)[2:], strict=False))
+                name = name if len(name) <= width else name.replace("=", "")
+                if not self._patch(row.level, move // self.cells_in[row.level]).decided and len(name) <= width:
+                    region = Region(column.start + self.dx, row.start + self.dy, width, 1)
+                    self.canvas.centre(region, (name,), ink(self.look.faint, self.look.page))
+
+    def _frame(self) -> None:
+        """With an arrow on each side where the board goes on."""
+        look, (across, down, region, left, top) = self.look, self.window
+        self.canvas.frame(region.grow((1, 1, 1, 1)), look.frame, ink(look.rule, look.page))
+        x, y = region.x + region.width // 2, region.y + region.height // 2
+        for more, *place, arrow in (
+            (left, region.x - 1, y, "◂"),
+            (across.size - left - region.width, region.right, y, "▸"),
+            (top, x, region.y - 1, "▴"),
+            (down.size - top - region.height, x, region.bottom, "▾"),
+        ):
+            if more:
+                self.canvas.write(place[0], place[1], arrow, ink(look.accent, look.page, bold=True, reverse=True))
+
+    def _rulers(self, cursor: Move | None) -> None:
+        look, region = self.look, self.window.region
+        at = None if cursor is None else self.window.place(cursor, self.spec.depth)
+        plain, lit = ink(look.faint, look.page), ink(look.accent, look.page, bold=True)
+        free = region.x
+        for column in self.columns:
+            label, x = str(self.spec.point(column.part)[0]), column.start + self.dx
+            start = x + (column.size - len(label)) // 2
+            if column.kind is Kind.CELL and free <= start <= region.right - len(label):
+                free = self.canvas.write(start, region.y - 2, label, lit if at and at.x == x else plain) + 1
+        for row in self.rows:
+            label, y = str(self.spec.point(row.part)[1]), row.start + self.dy
+            if row.kind is Kind.CELL and region.y <= y + row.size // 2 < region.bottom:
+                style = lit if at and at.y == y else plain
+                self.canvas.write(region.x - 1 - len(label), y + row.size // 2, label, style)

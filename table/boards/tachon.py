@@ -1,0 +1,112 @@
+"""Tachón's board: two rows of characters as stacks of squares, what each side has left, and the die."""
+
+from textual.geometry import Region
+
+from engine.game import Move
+from engine.tachon.game import TachonGame
+from table import sprites
+from table.boards.dice import NUMBER_KEYS, DiceBoard
+from table.canvas import Canvas, blend, ink
+from table.words import _
+
+HEADER_HEIGHT = sprites.DIE_HEIGHT + 1
+BESIDE_SQUARES = 4  # rows: the cursor, the head, the letter and the key
+WIDEST_STACK = 8
+GAP = 3
+CROSS = "╳"
+
+
+class TachonBoard(DiceBoard):
+    UNDO_KEY = "Z"
+    game: TachonGame
+
+    def stepped(self, right: int, down: int) -> Move:
+        return (self.cursor + right) % len(self.game.sizes[0])
+
+    def follow(self) -> None:
+        if self.game.pips and not self.game.is_legal(self.cursor):
+            self.cursor = min(self.game.moves(), key=lambda move: abs(move - self.cursor))
+
+    def effect(self) -> str:
+        game = self.game
+        text = _("{move} has {left} of {size} left")
+        left, size = game.left[game.target][self.cursor], game.sizes[game.target][self.cursor]
+        return text.format(move=game.format_move(self.cursor), left=left, size=size)
+
+    def rules(self) -> list[str]:
+        spec = self.game.spec
+        rules = _(
+            "Roll, then cross one square of the other side for each pip; the number keys choose a character. "
+            "Whoever crosses the last square wins. A roll above the squares that are left is wasted."
+        )
+        notes = [_("When a character falls, the turn ends.")] * (spec.kill == "lost")
+        if spec.wasted == "erase":
+            notes.append(_("Each pip of a wasted roll erases one of your own crosses."))
+            notes += [_("That can revive a fallen character.")] * (spec.erase == "dead")
+        return [rules, " ".join(notes)] if notes else [rules]
+
+    def paint(self, canvas: Canvas) -> None:
+        game = self.game
+        characters, tallest = len(game.sizes[0]), max(map(max, game.sizes))
+        pitch = max(2, min(WIDEST_STACK, (canvas.width - GAP) // 2 // characters))
+        room = canvas.height - HEADER_HEIGHT - BESIDE_SQUARES
+        boxed = pitch >= 3 and 2 * tallest + 1 <= room
+        height = BESIDE_SQUARES + (2 * tallest + 1 if boxed else tallest)
+        top = max(0, (canvas.height - HEADER_HEIGHT - height) // 2)
+        side = max(pitch * characters, min(24, (canvas.width - GAP) // 2))
+        left = max(0, (canvas.width - 2 * side - GAP) // 2)
+        middle = left + side + GAP // 2
+        self.paint_die(canvas, middle - sprites.DIE_WIDTH // 2, top)
+        pips = " ".join(self.look.pip * game.pips)
+        canvas.centre(Region(middle - 6, top + 5, 13, 1), [pips], ink(self.look.teams[game.turn], self.look.page))
+        rule = Region(middle, top + HEADER_HEIGHT + 1, 1, height - 1)
+        canvas.fill(rule, ink(self.look.rule, self.look.page), self.look.thin[1])
+        for team in range(2):
+            x = left + team * (side + GAP)
+            self._count(canvas, team, Region(x + 6 * team, top, side - 6, sprites.DIE_HEIGHT))
+            x += (side - pitch * characters) // 2
+            for character in range(characters):
+                region = Region(x + character * pitch, top + HEADER_HEIGHT, pitch, height)
+                self._character(canvas, team, character, region, boxed)
+
+    def _count(self, canvas: Canvas, team: int, region: Region) -> None:
+        look, left = self.look, sum(self.game.left[team])
+        caption = f"{look.marks[team]} " + _("{left} of {total} left").format(
+            left=left, total=sum(self.game.sizes[team])
+        )
+        canvas.centre(region, ["", *sprites.numeral(left), caption], ink(look.teams[team], look.page, bold=True))
+
+    def _character(self, canvas: Canvas, team: int, character: Move, region: Region, boxed: bool) -> None:
+        game, look = self.game, self.look
+        size, left = game.sizes[team][character], game.left[team][character]
+        aimed = team == game.target and not game.over
+        pointed = aimed and self.choosing and character == self.cursor
+        colour = look.teams[team] if left else look.faint
+        width = region.width - (1 - region.width % 2) if boxed or region.width > 3 else region.width - 1
+        step = 1 + boxed
+        top = region.bottom - 2 - step * size - boxed
+
+        def line(y: int, text: str, colour: str, reverse: bool = False) -> None:
+            canvas.centre(Region(region.x, y, width, 1), [text], ink(colour, look.page, bold=True, reverse=reverse))
+
+        if boxed:
+            canvas.frame(Region(region.x, top, width, 2 * size + 1), look.frame, ink(colour, look.page))
+        for square in range(size):
+            y, crossed = top + boxed + step * square, square < size - left
+            place = Region(region.x + boxed, y, width - 2 * boxed, 1)
+            ground = look.allowed if pointed else look.tile if crossed else blend(colour, look.tile, 0.3)
+            style = ink(look.teams[1 - team] if crossed else colour, ground, bold=crossed)
+            canvas.fill(place, style)
+            if boxed:
+                canvas.centre(place, [CROSS * place.width * crossed], style)
+                canvas.write(place.x, y + 1, look.thin[0] * place.width * (square < size - 1), ink(colour, look.page))
+            else:
+                canvas.centre(place, [CROSS if crossed else "□"], style)
+        line(top - 1, look.marks[team] if left else "†", colour)
+        line(region.bottom - 2, game.format_move(character), colour, reverse=pointed)
+        if aimed:
+            self.places[character] = region
+            if self.choosing:
+                line(region.bottom - 1, NUMBER_KEYS[character], look.faint)
+            if pointed or character == self.hint:
+                line(top - 2, "»«"[:width] if character == self.hint and not pointed else "▾", look.accent)

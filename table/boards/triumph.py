@@ -1,0 +1,107 @@
+"""Tic Tac Triumph's board: nine pieces, the die, the move counter and the pressure."""
+
+from textwrap import wrap
+
+from textual.geometry import Region
+
+from engine.dice import thrown
+from engine.game import Move
+from engine.triumph.game import TriumphGame
+from engine.triumph.notation import SIDE
+from table import sprites
+from table.boards.dice import NUMBER_KEYS, DiceBoard
+from table.canvas import Canvas, blend, ink
+from table.narration.triumph import acted_on, counter, effect
+from table.words import _
+
+CELL_WIDTH, CELL_HEIGHT = 13, 7
+GAP = 3
+
+
+class TriumphBoard(DiceBoard):
+    game: TriumphGame
+
+    def __init__(self, game: TriumphGame) -> None:
+        super().__init__(game)
+        self.cursor = SIDE**2 // 2
+
+    def stepped(self, right: int, down: int) -> Move:
+        y, x = divmod(self.cursor, SIDE)
+        return SIDE * max(0, min(y + down, SIDE - 1)) + max(0, min(x + right, SIDE - 1))
+
+    def effect(self) -> str:
+        return effect(self.game, self.cursor)
+
+    def rules(self) -> list[str]:
+        rules = [
+            _(
+                "Roll, then choose a cell: an empty one gets a piece of that value, your own piece gains it, and "
+                "theirs loses it. A piece that reaches 12 is locked for good. Three of your 12s in a line win. "
+                "The keys 1 to 9 choose a cell."
+            )
+        ]
+        rules += [_("Pressure: from move 31, each round takes 1 from every open piece.")] * self.game.spec.pressure
+        return rules + [_("A 6 earns one extra turn, which never earns another.")] * self.game.spec.six
+
+    def paint(self, canvas: Canvas) -> None:
+        width = max(5, min(CELL_WIDTH, (canvas.width - GAP - sprites.DIE_WIDTH) // SIDE))
+        height = max(3, min(CELL_HEIGHT, canvas.height // SIDE))
+        left = max(0, (canvas.width - SIDE * width - GAP - sprites.DIE_WIDTH) // 2)
+        top = max(0, (canvas.height - SIDE * height) // 2)
+        for cell in range(SIDE**2):
+            self.places[cell] = Region(left + cell % SIDE * width, top + cell // SIDE * height, width, height)
+            self._cell(canvas, cell, self.places[cell])
+        self._margin(canvas, Region(left + SIDE * width + GAP - 1, top, sprites.DIE_WIDTH + 2, SIDE * height))
+
+    def _cell(self, canvas: Canvas, cell: Move, region: Region) -> None:
+        game, look, piece = self.game, self.look, self.game.cells[cell]
+        colour = look.rule if piece is None else look.teams[piece.team]
+        pointed = self.choosing and cell == self.cursor
+        ground = look.allowed if pointed else look.tile
+        if (cell % SIDE, cell // SIDE) in game.line():
+            ground = look.winning
+        elif piece and piece.locked:
+            ground = blend(colour, look.tile, 0.25)
+        inside, style = region.shrink((1, 1, 1, 1)), ink(colour, ground, bold=True)
+        canvas.fill(inside, style)
+        canvas.frame(
+            region, look.frame, ink(look.accent, look.page, reverse=True) if pointed else ink(colour, look.page)
+        )
+        last = next((move for move in reversed(game.history) if not thrown(move)), None)
+        label = f"»{NUMBER_KEYS[cell]}«" if cell == self.hint else f"({NUMBER_KEYS[cell]})" if cell == last else ""
+        canvas.write(region.x + 1, region.y, label or f" {NUMBER_KEYS[cell]} ", ink(look.faint, look.page, bool(label)))
+        if piece and inside.height < 5:
+            canvas.centre(inside, [f"{look.marks[piece.team]}{piece.value}{look.lock * piece.locked}"], style)
+            return
+        if piece:
+            canvas.centre(inside, sprites.numeral(piece.value), style)
+            canvas.centre(Region(inside.x, inside.y, inside.width, 1), [" ".join(look.marks[piece.team] * 3)], style)
+        foot = Region(inside.x, inside.bottom - 1, inside.width, 1)
+        if piece and piece.locked:
+            star = "*" if ground == look.winning else look.lock
+            canvas.centre(foot, [f"{star} {_('LOCKED')} {star}"], style)
+        elif pointed:
+            after = acted_on(game, cell)
+            text = f"→ {look.marks[after.team]} {after.value}" if after else "→ 0"
+            canvas.centre(foot if piece else inside, [text], ink(look.ink, ground, bold=True))
+
+    def _margin(self, canvas: Canvas, region: Region) -> None:
+        game, look, (number, pressure) = self.game, self.look, counter(self.game)
+
+        def lines(y: int, text: str, colour: str, loud: bool = False) -> None:
+            wrapped = wrap(text, region.width)
+            band, style = Region(region.x, y, region.width, len(wrapped)), ink(colour, look.page, loud, reverse=loud)
+            canvas.fill(band, style)
+            canvas.centre(band, wrapped, style)
+
+        die = region.y + max(1, (region.height - sprites.DIE_HEIGHT) // 2)
+        lines(max(region.y, die - 3), number.capitalize(), look.accent, loud=True)
+        self.paint_die(canvas, region.x + 1, die)
+        if game.extra:
+            lines(die + sprites.DIE_HEIGHT, _("extra turn"), look.teams[game.turn])
+        lines(
+            die + sprites.DIE_HEIGHT + 2,
+            pressure.capitalize(),
+            look.teams[0] if game.pressing else look.faint,
+            game.pressing,
+        )

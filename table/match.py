@@ -1,0 +1,113 @@
+"""A game as the screens and the line-by-line game see it, wherever its other players are."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from cython_core import DRAW, PLAYING
+from engine.errors import printable
+from engine.game import Game, Move
+from table.narration import Remark, narrator_for
+from table.words import _
+
+if TYPE_CHECKING:
+    from table.thinking import Advisor
+
+
+class Seat(NamedTuple):
+    name: str
+    local: bool
+    """Whether it is a person at this keyboard."""
+
+
+class Match(ABC):
+    """A subclass supplies the dice and the moves of whoever is not at this keyboard. All of it runs on one loop."""
+
+    advisor: Advisor | None = None
+    """Where hints and an evaluation are allowed."""
+    type_ahead = True
+    """Whether a move typed on a terminal before its turn waits for it; one that is piped in always does."""
+
+    def __init__(self, game: Game, seats: Sequence[Seat]) -> None:
+        self.game = game
+        self.seats = seats
+        self.narrator = narrator_for(game)
+        self.log: list[Remark] = []
+        self.title = ""
+        """Shown beside the spec."""
+        self.busy = False
+        """The game is about to move on by itself: the engine thinks, or a move is on its way."""
+        self.waiting: str | None = None
+        """Why play is held up, if it is."""
+        self.verdict: int | None = None
+        """A result that did not come from the rules."""
+        self.changed: Callable[[], None] = lambda: None
+        """The front end puts its own here. To be called after every change."""
+
+    @abstractmethod
+    async def run(self) -> None:
+        """Keep the game going until cancelled."""
+
+    @abstractmethod
+    def submit(self, move: Move) -> None:
+        """A legal move from this keyboard, on its turn."""
+
+    @abstractmethod
+    def roll(self) -> None:
+        """This keyboard asks for its roll."""
+
+    @property
+    def can_undo(self) -> bool:
+        return False
+
+    def undo(self) -> None:  # noqa: B027 (called only if `can_undo`)
+        """Take back this keyboard's last move."""
+
+    @property
+    def series(self) -> bool:
+        """Whether another game is expected after this one."""
+        return False
+
+    def sequel(self) -> Match | None:
+        """The next game, if this one is over and there can be another."""
+        return None
+
+    @property
+    def result(self) -> int:
+        return self.game.result if self.verdict is None else self.verdict
+
+    @property
+    def over(self) -> bool:
+        return self.result != PLAYING
+
+    @property
+    def my_turn(self) -> bool:
+        return not (self.over or self.busy or self.waiting) and self.seats[self.game.turn].local
+
+    def apply(self, move: Move) -> None:
+        self.log += self.narrator.play(move)
+        self.changed()
+
+    def restore(self, moves: Sequence[Move]) -> None:
+        """Make these the game's moves. Only the last few that are new are told."""
+        known = len(self.game.history) if self.game.history == list(moves[: len(self.game.history)]) else 0
+        silent = max(known, len(moves) - 2 * self.game.teams)
+        self.game.set_history(moves[:silent])
+        for move in moves[silent:]:
+            self.log += self.narrator.play(move)
+        self.changed()
+
+    def tell(self, text: str, loud: bool = False) -> None:
+        self.log.append(Remark(None, printable(text), loud))
+        self.changed()
+
+    def status(self) -> Remark:
+        if self.result == DRAW:
+            return Remark(None, _("the game is drawn"))
+        if self.over:
+            return Remark(self.result, _("has won"))
+        if self.waiting:
+            return Remark(None, printable(self.waiting))
+        return Remark(self.game.turn, _("to roll") if self.game.chance else self.narrator.request())

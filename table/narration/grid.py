@@ -1,0 +1,57 @@
+"""A grid in words."""
+
+from collections.abc import Sequence
+
+from cython_core import DRAW
+from engine.game import Move, Point, format_point
+from engine.grid.game import GridGame
+from table.narration.narrator import Narrator, Remark
+from table.words import _
+
+
+def span(first: Point, last: Point) -> str:
+    return _("{first} to {last}").format(first=format_point(first), last=format_point(last))
+
+
+def allowed_area(game: GridGame) -> str | None:
+    """None if the move may go anywhere."""
+    level, index = game.core.area
+    return span(*game.spec.corners(index, level)) if level else None
+
+
+class GridNarrator(Narrator):
+    game: GridGame
+
+    def play(self, move: Move) -> list[Remark]:
+        game, team, spec = self.game, self.game.turn, self.game.spec
+        game.play(move)
+        remarks = [Remark(team, _("plays {move}").format(move=game.format_move(move)))]
+        if block := game.block_over(spec.point(move)):
+            where = span(*spec.corners(spec.index_of(block.first, block.level), block.level))
+            if block.result == DRAW:
+                remarks.append(Remark(None, _("the block {area} is drawn").format(area=where)))
+            else:
+                remarks.append(Remark(team, _("wins the block {area}").format(area=where), loud=True))
+        return remarks
+
+    def request(self) -> str:
+        area = allowed_area(self.game)
+        return _("to move in {area}").format(area=area) if area else _("to move anywhere")
+
+    def refusal(self, move: Move) -> str:
+        game, point = self.game, self.game.spec.point(move)
+        level, index = game.core.area
+        if game.spec.index_of(point, level) != index:
+            return _("the last move sent you to {area}").format(area=allowed_area(game))
+        if game.mark_at(point) is not None:
+            return _("that cell is taken")
+        return _("that block is decided, so nobody plays in it")
+
+    def example(self) -> str:
+        return format_point([self.game.spec.width // 2] * self.game.spec.dimensions)
+
+    def undoable(self, people: Sequence[bool]) -> int:
+        """Back to before the last move that a person made."""
+        game = self.game
+        recent = range(1, min(game.teams, len(game.history)) + 1)
+        return next((back for back in recent if people[(game.turn - back) % game.teams]), 0)

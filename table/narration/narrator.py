@@ -1,0 +1,62 @@
+"""What the narrators of all the games have in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.errors import MoveError, quoted
+from engine.game import Game, Move
+from table.words import _
+
+
+class Remark(NamedTuple):
+    team: int | None
+    """The subject of the sentence, which each front end names in its own way; None if the text stands alone."""
+    text: str
+    loud: bool = False
+    """Worth the bell."""
+
+
+class Narrator(ABC):
+    """It holds no rule: it lets the game make each move, and describes the difference."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def play(self, move: Move) -> list[Remark]:
+        """Make a move, and say what it did."""
+
+    @abstractmethod
+    def request(self) -> str:
+        """What the team to move has to do, once any die is thrown."""
+
+    @abstractmethod
+    def refusal(self, move: Move) -> str:
+        """Why a move of an unfinished game is illegal."""
+
+    @abstractmethod
+    def example(self) -> str:
+        """A move as it is typed."""
+
+    def undoable(self, people: Sequence[bool]) -> int:
+        """How many moves an undo takes back, given which teams are people."""
+        return 0
+
+    def no_undo(self) -> str:
+        return _("there is nothing to take back")
+
+    def picture(self) -> str:
+        """The board as text, without the engine's own last line, which is the status in English."""
+        return self.game.board().rpartition("\n")[0]
+
+    def parse(self, line: str, otherwise: str) -> Move:
+        """The move that a person typed, legal or not; `4 4` and `4, 4` are `4,4`."""
+        try:
+            return self.game.parse_move(re.sub(" ?, ?| ", ",", line))
+        except MoveError:
+            raise MoveError(_("{line} is no move of this game.").format(line=quoted(line)) + " " + otherwise) from None
+
+    def refuse(self, move: Move) -> str:
+        return _("illegal move {move}: {why}").format(move=self.game.format_move(move), why=self.refusal(move))

@@ -1,0 +1,91 @@
+"""Screens that are only read: the help and the leaderboard."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+
+from engine.options import LEVELS
+from table.boards import Board
+from table.canvas import Canvas, Drawing, ink
+from table.lineup import SEAT_WORDS
+from table.looks import Look
+from table.profile import Leaderboard, Tally, total
+from table.screens.frame import Key, KeyBar, Page, TableScreen, TitleBar
+from table.words import N_, _
+
+KEYS = (
+    ("← ↑ ↓ →", N_("move the cursor, as the mouse does")),
+    ("Enter", N_("play there, as a click does")),
+    (N_("Space"), N_("roll the die; on a grid, play")),
+    ("H", N_("ask for a hint")),
+    ("U, Z", N_("take back a move, or one pip in Tachón")),
+    ("V", N_("show or hide the evaluation bar")),
+    ("L, M", N_("change the look; turn the sound on or off")),
+    ("N", N_("start the next game, after the end")),
+    ("Esc, Ctrl-Q", N_("go to the menu; quit. An unfinished game is kept")),
+)
+
+
+class PageScreen(TableScreen):
+    """A framed card in the middle of the screen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,question_mark,f1", "leave")]
+    HEADING: ClassVar[str]
+    CARD: ClassVar[tuple[int, int]]
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(lambda: (_(self.HEADING), ""))
+        yield Page(self._paint)
+        yield KeyBar(lambda: [Key("Esc", _("back"), "escape")])
+
+    def _paint(self, canvas: Canvas, page: Drawing) -> None:
+        look, width, height = page.look, min(self.CARD[0], canvas.width), min(self.CARD[1], canvas.height)
+        card = Region((canvas.width - width) // 2, (canvas.height - height) // 2, width, height)
+        canvas.fill(card.shrink((1, 1, 1, 1)), ink(look.ink, look.tile))
+        canvas.frame(card, look.frame, ink(look.rule, look.page))
+        canvas.clip = card.shrink((1, 2, 1, 2))
+        self.write(canvas, look, canvas.clip)
+
+    def write(self, canvas: Canvas, look: Look, region: Region) -> None:
+        raise NotImplementedError
+
+
+class HelpScreen(PageScreen):
+    HEADING = N_("Help")
+    CARD = 80, 22
+
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self.rules = board.rules()
+
+    def write(self, canvas: Canvas, look: Look, region: Region) -> None:
+        plain, y = ink(look.ink, look.tile), region.y
+        for paragraph in self.rules:
+            y = canvas.paragraph(region.x, y, region.width, paragraph, plain) + 1
+        for row, (key, meaning) in enumerate(KEYS, y):
+            canvas.write(region.x, row, _(key), ink(look.accent, look.tile, bold=True))
+            canvas.write(region.x + 14, row, _(meaning), plain)
+
+
+class LeaderboardScreen(PageScreen):
+    HEADING = N_("Leaderboard")
+    CARD = 56, 14
+
+    def __init__(self, board: Leaderboard) -> None:
+        super().__init__()
+        self.board = board
+
+    def write(self, canvas: Canvas, look: Look, region: Region) -> None:
+        def row(y: int, name: str, cells: tuple[object, ...], colour: str, bold: bool = False) -> None:
+            text = f"{name:<14}" + "".join(f"{cell:>12}" for cell in cells)
+            canvas.write(region.x + 1, region.y + y, text, ink(colour, look.tile, bold))
+
+        row(1, _("Tic Tac Triumph: you against the engine"), (), look.accent, bold=True)
+        row(3, _("Level"), (_("Wins"), _("Losses"), _("Draws")), look.faint)
+        for y, level in enumerate(LEVELS, 5):
+            row(y, _(SEAT_WORDS[level]), self.board.get(level, Tally()), look.ink)
+        for y in (4, 9):
+            row(y, look.thin[0] * 50, (), look.rule)
+        row(10, _("Total"), total(Tally(), *self.board.values()), look.ink, bold=True)

@@ -1,0 +1,73 @@
+"""Beside the board: who plays, how the game stands, and what has happened."""
+
+from collections.abc import Callable
+from itertools import accumulate, pairwise
+from textwrap import wrap
+
+from textual.geometry import Region
+
+from engine.errors import printable
+from table.canvas import Canvas, Drawing, ink
+from table.match import Match
+from table.words import _
+
+SHADES = "█▒▓░"  # so that the teams' shares differ without colours
+
+
+class Panel(Drawing):
+    def __init__(self, match: Match, evaluating: Callable[[], bool]) -> None:
+        super().__init__()
+        self.match, self.evaluating = match, evaluating
+
+    @property
+    def ground(self) -> str:
+        return self.look.panel
+
+    def paint(self, canvas: Canvas) -> None:
+        y = self._seats(canvas, 1) + 1
+        if self.match.advisor and self.evaluating():
+            y = self._evaluation(canvas, y, self.match.advisor.shares) + 1
+        self._log(canvas, self._heading(canvas, y, _("Moves")))
+
+    def _heading(self, canvas: Canvas, y: int, text: str) -> int:
+        look = self.look
+        canvas.fill(Region(1, y, canvas.width - 2, 1), ink(look.rule, look.panel), look.frame[4])
+        canvas.write(1, y, text + " ", ink(look.accent, look.panel, bold=True))
+        return y + 1
+
+    def _seats(self, canvas: Canvas, top: int) -> int:
+        look, match = self.look, self.match
+        for team, seat in enumerate(match.seats):
+            y, active = top + team, team == (match.result if match.over else match.game.turn)
+            ground = look.tile if active else look.panel
+            canvas.fill(Region(0, y, canvas.width, 1), ink(look.ink, ground))
+            pointer = ("★" if match.over else "▸") if active else " "
+            x = canvas.write(0, y, f"{pointer}{look.marks[team]} ", ink(look.teams[team], ground, bold=True))
+            x = canvas.write(x, y, printable(seat.name), ink(look.ink, ground, bold=active))
+            if active and match.busy and not seat.local:
+                canvas.write(x + 1, y, "…", ink(look.accent, ground, bold=True))
+        return top + len(match.seats)
+
+    def _evaluation(self, canvas: Canvas, top: int, shares: tuple[float, ...]) -> int:
+        look, width = self.look, canvas.width - 2
+        y = self._heading(canvas, top, _("Evaluation"))
+        edges = [1 + round(width * edge) for edge in accumulate(shares, initial=0.0)]
+        for team, (start, stop) in enumerate(pairwise(edges)):
+            style = ink(look.teams[team], look.panel, bold=True)
+            canvas.write(start, y, SHADES[team] * (stop - start), style)
+            label = f"{look.marks[team]}{' ' * (len(shares) < 4)}{shares[team]:.0%}"
+            canvas.write(1 + team * (width - len(label)) // (len(shares) - 1), y + 1, label, style)
+        return y + 2
+
+    def _log(self, canvas: Canvas, top: int) -> None:
+        """The newest remark is at the top."""
+        look, y = self.look, top
+        for remark in reversed(self.match.log[-canvas.height :]):
+            lines = wrap(remark.text, max(canvas.width - 4, 1))
+            if y > top and y + len(lines) > canvas.height:
+                return
+            colour = look.faint if remark.team is None else look.teams[remark.team]
+            canvas.write(1, y, "·" if remark.team is None else look.marks[remark.team], ink(colour, look.panel, True))
+            for line in lines:
+                canvas.write(3, y, line, ink(look.ink, look.panel, bold=remark.loud))
+                y += 1

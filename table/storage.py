@@ -1,0 +1,127 @@
+"""Files that survive a crash, a second copy of the program, and a text editor."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from filelock import BaseFileLock, FileLock
+
+from engine.errors import printable
+from table.words import _
+
+VERSION = 1
+MAX_BYTES = 16 * 2**20
+SECONDS_TO_WAIT_FOR_LOCK = 10
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+Warn = Callable[[str], None]
+
+
+class NewerVersion(Exception):
+    """The file is sound, but only a later Ninefold can read it."""
+
+
+@dataclass(frozen=True)
+class Document(Generic[T]):
+    """One value kept as a versioned JSON object. Trouble with the file is a warning, never an exception."""
+
+    path: Path
+    decode: Callable[[Fields], T]
+    """Raises ValueError for fields that are not as `encode` wrote them."""
+    encode: Callable[[T], Fields]
+    warn: Warn
+
+    def read(self) -> T | None:
+        if os.path.exists(self.path):
+            with warning_of(self.path, self.warn), lock(self.path):
+                return self._read()
+        return None
+
+    def update(self, change: Callable[[T | None], T | None]) -> None:
+        """Read, change and write with other processes locked out. A change to None removes the file."""
+        with warning_of(self.path, self.warn), lock(self.path):
+            value = change(self._read())
+            if value is None:
+                self.path.unlink(missing_ok=True)
+            else:
+                replace(self.path, json.dumps({"version": VERSION, **self.encode(value)}, indent=1) + "\n")
+
+    def _read(self) -> T | None:
+        try:
+            with self.path.open("rb") as file:
+                return self.decode(parse(file.read(MAX_BYTES + 1)))
+        except FileNotFoundError:
+            return None
+        except (ValueError, RecursionError) as error:
+            names = (self.path.with_name(f"{self.path.name}.damaged-{number}") for number in count(1))
+            aside = self.path.rename(next(name for name in names if not name.exists()))
+            message = _("{name} is damaged ({why}), and was set aside as {path}")
+            self.warn(printable(message.format(name=self.path.name, why=error, path=aside)))
+            return None
+
+
+def parse(data: bytes) -> Fields:
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"larger than {MAX_BYTES} bytes")
+    fields = json.loads(data)  # given bytes, it knows UTF-8 and UTF-16 with or without a byte-order mark
+    if not isinstance(fields, dict):
+        raise ValueError("not a JSON object")
+    if field(fields, "version", int) > VERSION:
+        raise NewerVersion
+    return fields
+
+
+def field(fields: Fields, name: str, kind: type[T], default: T | None = None) -> T:
+    value = fields.get(name, default)
+    if type(value) is not kind:
+        raise ValueError(f"{name!a} is missing or of the wrong type")
+    return value
+
+
+def words(fields: Fields, name: str, default: list[str] | None = None) -> tuple[str, ...]:
+    items = field(fields, name, list, default)
+    if not all(isinstance(item, str) for item in items):
+        raise ValueError(f"{name!a} is not a list of texts")
+    return tuple(items)
+
+
+def lock(path: Path) -> BaseFileLock:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(path.with_name(".lock"), timeout=SECONDS_TO_WAIT_FOR_LOCK)
+
+
+@contextmanager
+def warning_of(path: Path, warn: Warn) -> Iterator[None]:
+    """Turn what goes wrong with a file into a warning: a game goes on without its files."""
+    try:
+        yield
+    except NewerVersion:
+        warn(_("{path} is from a newer Ninefold, and is left as it is").format(path=path))
+    except OSError as error:
+        warn(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error))
+
+
+def replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.new")  # one name is enough, under the lock
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def append_line(path: Path, line: str, warn: Warn) -> None:
+    with warning_of(path, warn), lock(path), path.open("a+b") as file:
+        if file.tell():
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":  # an unfinished last line must not swallow this one
+                line = "\n" + line
+        file.write(line.encode())
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,134 @@
+"""Take pictures of the terminal game. Needs Pillow and the font DejaVu Sans Mono.
+
+python tools/screenshots.py                  # the manual's, into docs/images
+python tools/screenshots.py --gallery DIR    # every game in every look, one sheet for each game
+"""
+
+import asyncio
+import tempfile
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import click
+from PIL import Image, ImageDraw, ImageFont
+from rich.style import Style
+
+from engine.registry import new_game
+from table.app import TableApp
+from table.lineup import PERSON, Lineup
+from table.local import House
+from table.looks import LOOKS
+from table.profile import Profile
+from table.screens.frame import TableScreen
+from table.screens.game import GameScreen
+from table.screens.lesson import LessonScreen
+from table.screens.menu import MenuScreen
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+FONT_SIZE, WIDTH, HEIGHT = 20, 12, 24  # pixels; at this size the font's lines meet from cell to cell
+BLOCKS = {"█": (0, HEIGHT), "▀": (0, HEIGHT // 2), "▄": (HEIGHT // 2, HEIGHT)}
+MARGIN = 12
+
+
+class Scene(NamedTuple):
+    spec: str
+    """Or `menu`, or `learn`."""
+    moves: int = 0
+    """Random ones, and then more until it is the person's turn."""
+    keys: tuple[str, ...] = ()
+
+
+SCENES = {
+    "menu": Scene("menu"),
+    "lesson": Scene("learn", keys=("n", "n", "enter")),
+    "help": Scene("ultimate-cube", keys=("f1",)),
+    "classic": Scene("classic", 4),
+    "ultimate": Scene("ultimate", 42),
+    "won": Scene("ultimate", 81),
+    "meta": Scene("meta", 330),
+    "gomoku": Scene("gomoku", 30),
+    "cube": Scene("cube", 6),
+    "qubic": Scene("qubic", 16),
+    "ultimate-cube": Scene("ultimate-cube", 230),
+    "tesseract": Scene("tesseract", 12),
+    "four-teams": Scene("L3 S4 N2 T4", 130),
+    "four-shapes": Scene("S4 T4", 8),
+    "largest": Scene("S16 N4 D4", 2),
+    "triumph": Scene("triumph pressure=on six=on", 110),
+    "tachon": Scene("tachon size=2-5", 22),
+    "tachon-large": Scene("tachon chars=10 size=5-8", 70),
+}
+MANUAL = {"ultimate": "toy", "triumph": "bowling", "tachon": "journal", "tesseract": "mission", "menu": "toy"}
+
+
+def first_screen(scene: Scene, house: House) -> TableScreen:
+    if scene.spec in ("menu", "learn"):
+        return MenuScreen(house) if scene.spec == "menu" else LessonScreen()
+    match = house.begin(Lineup(scene.spec, (PERSON, *["hard"] * (new_game(scene.spec).teams - 1))))
+    while not match.over and (len(match.game.history) < scene.moves or not match.my_turn or match.game.chance):
+        match.submit(match.game.random_move(house.rng))
+    return GameScreen(match, menu=partial(MenuScreen, house))
+
+
+async def photograph(scene: Scene, look: str, language: str, size: tuple[int, int]) -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        profile = Profile(Path(folder), Path(folder))
+        profile.choose(look=look, language=language)
+        app = TableApp(profile, partial(first_screen, scene, House(profile, Random(9))))
+        async with app.run_test(size=size) as pilot:
+            await pilot.press(*scene.keys)
+            await pilot.pause(0.5)  # for the evaluation
+            image = Image.new("RGB", (size[0] * WIDTH, size[1] * HEIGHT))
+            for y, strip in enumerate(app.screen._compositor.render_strips()):
+                cells = ((character, segment.style) for segment in strip for character in segment.text)
+                for x, (character, style) in enumerate(cells):
+                    image.paste(glyph(character, style or Style()), (x * WIDTH, y * HEIGHT))
+        profile.flush()
+    return image
+
+
+@cache
+def font(bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype("DejaVuSansMono-Bold.ttf" if bold else "DejaVuSansMono.ttf", FONT_SIZE)
+
+
+@cache
+def glyph(character: str, style: Style) -> Image.Image:
+    colour = style.color.get_truecolor().hex if style.color and not style.color.is_default else "#cccccc"
+    ground = style.bgcolor.get_truecolor().hex if style.bgcolor and not style.bgcolor.is_default else "#000000"
+    colour, ground = (ground, colour) if style.reverse else (colour, ground)
+    image = Image.new("RGB", (WIDTH, HEIGHT), ground)
+    if character in BLOCKS:
+        image.paste(colour, (0, BLOCKS[character][0], WIDTH, BLOCKS[character][1]))
+    else:
+        ImageDraw.Draw(image).text((0, 0), character, colour, font(bool(style.bold)))
+    return image
+
+
+def sheet(images: list[Image.Image]) -> Image.Image:
+    """Four pictures, two by two."""
+    width, height = images[0].width + MARGIN, images[0].height + MARGIN
+    whole = Image.new("RGB", (2 * width - MARGIN, 2 * height - MARGIN), "grey")
+    for place, image in enumerate(images):
+        whole.paste(image, (place % 2 * width, place // 2 * height))
+    return whole
+
+
+@click.command(help=__doc__)
+@click.option("--gallery", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--language", default="en")
+@click.option("--size", type=(int, int), default=(80, 24), metavar="COLUMNS ROWS")
+@click.argument("names", nargs=-1, type=click.Choice(SCENES))
+def main(gallery: Path | None, language: str, size: tuple[int, int], names: tuple[str, ...]) -> None:
+    folder = gallery or IMAGES
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names or (SCENES if gallery else MANUAL):
+        looks = LOOKS if gallery else [MANUAL.get(name, "toy")]
+        images = [asyncio.run(photograph(SCENES[name], look, language, size)) for look in looks]
+        (sheet(images) if gallery else images[0].quantize(256)).save(folder / f"{name}.png", optimize=not gallery)
+
+
+if __name__ == "__main__":
+    main()
