@@ -1,0 +1,91 @@
+"""The `serve` and `join` commands. Each imports its work only when it is run."""
+
+from pathlib import Path
+
+import click
+
+from table.commands import presentation, wants_plain
+from table.online.limits import MAX_GAME_MOVES, Limits
+
+DEFAULT_PORT = 8765
+COUNT = click.IntRange(1, 1_000_000)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", help="The address to listen on; 0.0.0.0 lets other machines in.")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port.")
+@click.option(
+    "--db",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The SQLite file that keeps the rooms.  [default: rooms-PORT.sqlite3 in your data folder]",
+)
+@click.option("--allow-origin", multiple=True, metavar="ORIGIN", help="Let in browsers from this origin, or * for any.")
+@click.option("--behind-proxy", is_flag=True, help="Take each client's address from X-Forwarded-For.")
+@click.option("--max-rooms", type=COUNT, metavar="N", default=Limits.rooms, help="Rooms at one time.")
+@click.option("--max-connections", type=COUNT, metavar="N", default=Limits.connections, help="Clients at one time.")
+@click.option(
+    "--max-moves", type=click.IntRange(1, MAX_GAME_MOVES), metavar="N", default=Limits.moves, help="Moves in one game."
+)
+@click.option(
+    "--max-idle",
+    type=click.IntRange(1, 10**9),
+    metavar="SECONDS",
+    default=Limits.idle_seconds,
+    help="How long a room is kept without a move.",
+)
+def serve(
+    host: str,
+    port: int,
+    db: Path | None,
+    allow_origin: tuple[str, ...],
+    behind_proxy: bool,
+    max_rooms: int,
+    max_connections: int,
+    max_moves: int,
+    max_idle: int,
+) -> None:
+    """Host online rooms, and referee their games."""
+    from table.online.server import ServerSettings, run_server
+
+    limits = Limits(rooms=max_rooms, connections=max_connections, moves=max_moves, idle_seconds=max_idle)
+    run_server(ServerSettings(host, port, db, allow_origin, behind_proxy, limits))
+
+
+@click.command()
+@click.argument("url")
+@click.argument("code", nargs=-1)
+@click.option("--create", "spec", metavar="SPEC", help="Make a room for this game, and show its invite code.")
+@click.option("--name", help="What the others call you.  [default: guest, or the engine's name]")
+@click.option("--watch", is_flag=True, help="Watch, even if a seat is free.")
+@click.option(
+    "--engine",
+    metavar="COMMAND",
+    help='Seat this engine. It may also be the arena\'s settings, as in "cmd=./bot proto=gtp st=0.5".',
+)
+@presentation
+def join(
+    url: str,
+    code: tuple[str, ...],
+    spec: str | None,
+    name: str | None,
+    watch: bool,
+    engine: str | None,
+    plain: bool,
+    look: str | None,
+    language: str | None,
+) -> None:
+    """Play or watch in an online room.
+
+    URL is the server's, as in ws://127.0.0.1:8765. With an invite CODE you take the next seat, or watch if all are
+    taken. If you left a game unfinished, the same command gives your seat back.
+    """
+    from table.online.visit import Plan, visit
+    from table.profile import Profile
+
+    if bool(code) == (spec is not None):
+        raise click.UsageError("give either an invite code, or --create SPEC with quotes around a spec that has spaces")
+    if watch and (spec is not None or engine is not None):
+        raise click.UsageError("--watch takes no seat, so it goes with neither --create nor --engine")
+    plan = Plan(url, " ".join(code) or None, spec, name, engine, watch, wants_plain(plain))
+    visit(plan, Profile.open(look=look, language=language))

@@ -1,0 +1,64 @@
+"""A room on the full screen: the game's own screen, with a chat pane beside the board."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.widgets import Input, Static
+
+from engine.errors import InputError
+from table.app import TableApp
+from table.online.match import OnlineMatch, speaker
+from table.online.text import MAX_CHAT
+from table.profile import Profile
+from table.screens.game import GameScreen
+from table.words import _
+
+RESIGN = "/resign"
+
+
+class ChatPane(Vertical):
+    """What people wrote goes in as `Text`, so it is never read as markup."""
+
+    DEFAULT_CSS = """
+    ChatPane VerticalScroll { height: 1fr; scrollbar-size-vertical: 1; }
+    ChatPane Input, ChatPane Input:focus { height: 1; border: none; padding: 0 1; background: $surface; }
+    """
+
+    def __init__(self, match: OnlineMatch) -> None:
+        super().__init__()
+        self._match = match
+        self._lines = Static(markup=False)
+        self._scroll = VerticalScroll(self._lines, can_focus=False)
+        match.on_chat = lambda _said: self._show()
+
+    def compose(self) -> ComposeResult:
+        yield self._scroll
+        yield Input(placeholder=_("chat"), max_length=MAX_CHAT, select_on_focus=False)
+
+    def on_mount(self) -> None:
+        self._scroll.anchor()
+        self._show()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        """A line that could not be sent stays in the box."""
+        line = event.value.strip()
+        try:
+            if line.lower() == RESIGN:
+                self._match.resign()
+            elif line:
+                self._match.client.say(line)
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+        else:
+            event.input.clear()
+
+    def _show(self) -> None:
+        view = self._match.client.view
+        lines = [Text.assemble((speaker(said), "bold"), " ", said.text) for said in view.chat]
+        if view.seat is not None:
+            lines.insert(0, Text(_("{command} gives up.").format(command=RESIGN), "italic"))
+        self._lines.update(Text("\n").join(lines))
+
+
+def room_app(match: OnlineMatch, profile: Profile) -> TableApp:
+    return TableApp(profile, lambda: GameScreen(match, side=ChatPane(match)))

@@ -1,0 +1,93 @@
+"""A room on the full screen, through Textual's pilot and through a real terminal."""
+
+import os
+import sys
+
+import pytest
+
+from table.online.client import RoomClient
+from table.online.match import OnlineMatch
+from table.online.messages import Create
+from table.online.screen import room_app
+from table.profile import Profile
+from tests.driver import NINEFOLD, PATIENCE
+from tests.table.online.rig import ServerProcess, eventually, join, on_loop, serving
+
+MARKUP = "[red]a[/b] [@click=app.quit]b"
+
+
+def shown(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+async def app_for(server, spec, folder, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+    client = RoomClient(server.url, Create(1, spec, "Ann"))
+    await client.enter()
+    return client, room_app(OnlineMatch(client), Profile(folder, folder))
+
+
+@on_loop
+async def test_moving_chatting_and_resigning(tmp_path, monkeypatch):
+    async with serving(tmp_path) as server:
+        client, app = await app_for(server, "ultimate", tmp_path, monkeypatch)
+        async with app.run_test(size=(80, 24)) as pilot:
+            await eventually(lambda: "Waiting for 1 more player" in shown(app))
+            assert f"invite code: {client.view.code}" in shown(app)
+            o = await join(server.url, client.view.code, name="[/]Bob")
+            await client.until(lambda: client.may_act)
+            await pilot.press("enter")
+            assert (await o.next())["move"] == "4,4"
+            await o.ask("move", ply=1, move="3,3")
+            await o.ask("chat", text=MARKUP)
+            await eventually(lambda: "[@click=app.quit]b" in shown(app))
+            assert all(words in shown(app) for words in ("3,3", "[o] [/]Bob:", "[red]a[/b]"))
+            await pilot.press("tab", *"hum l?", "enter")
+            assert (await o.next())["text"] == "hum l?"
+            await pilot.press(*"/resign", "enter")
+            assert (await o.next())["resigned"] == "p1"
+            await eventually(lambda: "has won" in shown(app))
+        await client.close()
+
+
+@on_loop
+async def test_space_asks_the_server_for_a_roll(tmp_path, monkeypatch):
+    async with serving(tmp_path) as server:
+        client, app = await app_for(server, "tachon", tmp_path, monkeypatch)
+        o = await join(server.url, client.view.code)
+        async with app.run_test(size=(80, 24)) as pilot:
+            await client.until(lambda: client.may_act)
+            await pilot.press("space")
+            roll = (await o.next())["move"]
+            await client.until(lambda: client.may_act)
+            assert app.screen.match.game.history_words() == [roll]
+        await client.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
+def test_a_full_screen_meets_a_plain_terminal(tmp_path):
+    import pexpect
+
+    def terminal(*words):
+        env = os.environ | {"NINEFOLD_HOME": str(tmp_path), "TERM": "xterm-256color", "LANGUAGE": "en"}
+        return pexpect.spawn(NINEFOLD, ["join", *words], env=env, timeout=PATIENCE, encoding="utf-8")
+
+    with ServerProcess(tmp_path) as server, terminal(server.url, "--create", "classic") as x:
+        x.expect(r"invite code: (\d{3}(-\d{3}){4})")
+        code = x.match[1]
+        with terminal(server.url, code, "--plain") as o:
+            o.expect("You play o.")
+            o.sendline("0,0")
+            o.expect("error it is not your turn")
+            o.sendline("say gazpacho")
+            x.expect("gazpacho")
+            x.send("\r")
+            o.expect("x .*1,1")
+            x.sendcontrol("q")
+            x.expect_exact("\x1b[?1049l")
+            x.expect_exact(f"invite code: {code}")
+            x.expect(pexpect.EOF)
+            o.expect("is away")
+            o.sendline("quit")
+            o.expect(pexpect.EOF)
+            assert (x.wait(), o.wait()) == (0, 0)
