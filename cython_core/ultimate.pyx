@@ -22,8 +22,8 @@ include "search/alphabeta.pxi"
 include "search/proof.pxi"
 
 STYLE.update(
-    forcing_plies=0, aspiration=20, history=200, killer=0, base=0, late=30, unlikely=130, behind=100, principal=200,
-    root_late=40, prune=400, margin=60, margin_step=35, probe_margin=0, singular=0, lone=1, dead=1,
+    forcing_plies=0, aspiration=20, history=200, killer=0, base=0, late=30, unlikely=180, behind=100, principal=200,
+    root_late=40, prune=400, margin=90, margin_step=45, probe_margin=0, singular=0, lone=1, dead=1,
 )
 
 

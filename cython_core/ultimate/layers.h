@@ -16,16 +16,17 @@ static inline void nf_prefer_huge_pages(void *start, size_t size) { (void)start,
 
 #define LOAD(from) _mm256_loadu_si256((const __m256i *)(from))
 #define STORE(to, a) _mm256_storeu_si256((__m256i *)(to), a)
+#define PRODUCTS(x, weights) _mm256_madd_epi16(LOAD(x), LOAD(weights))
+#if defined(__GNUC__) /* left alone, it takes all the products first and spills them */
+#define IN_ORDER(a, b, c, d) __asm__ volatile("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d))
+#else
+#define IN_ORDER(a, b, c, d)
+#endif
 #define WIDEN(from) _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)(from)))
 
-static inline __m256i nf_products(const int16_t *x, const int16_t *weights, int length) {
-    __m256i sums = _mm256_madd_epi16(LOAD(x), LOAD(weights));
-    for (int i = 16; i < length; i += 16) sums = _mm256_add_epi32(sums, _mm256_madd_epi16(LOAD(x + i), LOAD(weights + i)));
-    return sums;
-}
-
 static inline int32_t nf_dot(const int16_t *x, const int16_t *weights, int length) {
-    __m256i sums = nf_products(x, weights, length);
+    __m256i sums = PRODUCTS(x, weights);
+    for (int i = 16; i < length; i += 16) sums = _mm256_add_epi32(sums, PRODUCTS(x + i, weights + i));
     __m128i half = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
     half = _mm_add_epi32(half, _mm_shuffle_epi32(half, 0x4E));
     return _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
@@ -33,8 +34,15 @@ static inline int32_t nf_dot(const int16_t *x, const int16_t *weights, int lengt
 
 /* Each 128-bit half holds its share of the dot products with four rows. */
 static inline __m256i nf_four_dots(const int16_t *x, const int16_t *rows, int length) {
-    __m256i a = nf_products(x, rows, length), b = nf_products(x, rows + length, length);
-    __m256i c = nf_products(x, rows + 2 * length, length), d = nf_products(x, rows + 3 * length, length);
+    __m256i a = PRODUCTS(x, rows), b = PRODUCTS(x, rows + length);
+    __m256i c = PRODUCTS(x, rows + 2 * length), d = PRODUCTS(x, rows + 3 * length);
+    for (int i = 16; i < length; i += 16) {
+        a = _mm256_add_epi32(a, PRODUCTS(x + i, rows + i));
+        b = _mm256_add_epi32(b, PRODUCTS(x + i, rows + length + i));
+        c = _mm256_add_epi32(c, PRODUCTS(x + i, rows + 2 * length + i));
+        d = _mm256_add_epi32(d, PRODUCTS(x + i, rows + 3 * length + i));
+        IN_ORDER(a, b, c, d);
+    }
     a = _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
     c = _mm256_add_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
     return _mm256_add_epi32(_mm256_unpacklo_epi64(a, c), _mm256_unpackhi_epi64(a, c));
