@@ -67,11 +67,13 @@ class ResultsReader:
         return (entry for entry in self if isinstance(entry, GameRecord))
 
     def _lines(self, file: io.BufferedReader) -> Iterator[bytes]:
+        """As UTF-8, each with its ending: LF, CR LF or CR."""
         self.is_utf16 = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if not self.is_utf16:
-            return iter(lambda: file.readline(MAX_LINE + 1), b"")
-        text = io.TextIOWrapper(file, "utf-16")  # what a redirection in PowerShell makes of a file
-        return iter(lambda: text.readline(MAX_LINE + 1).encode(), b"")
+        # PowerShell redirects to UTF-16. Latin-1 keeps any other file's bytes, and so their offsets, as they are.
+        stored, wanted = ("utf-16", "utf-8") if self.is_utf16 else ("latin-1", "latin-1")
+        with io.TextIOWrapper(file, stored, newline="") as text:
+            while line := text.readline(MAX_LINE + 1):
+                yield line.encode(wanted)
 
     def _entries(self, lines: Iterator[bytes]) -> Iterator[Header | GameRecord]:
         offset = 0

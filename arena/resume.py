@@ -19,6 +19,7 @@ class Played:
         self.plan = plan
         self.tally = Tally()
         self.size = 0  # bytes of the results file that hold them
+        self.tally.name_game(plan.game)
         for engine in plan.engines:
             self.tally.enter(engine.name)
         # Games end nearly in order, so the numbers are kept as an unbroken run from 1 and a few stragglers.

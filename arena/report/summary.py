@@ -32,6 +32,7 @@ def summarise(path: Path) -> Summary:
     for entry in reader:
         if isinstance(entry, Header):
             header = header or entry
+            tally.name_game(str(entry.settings.get("game")))
             for name in entry.names:
                 tally.enter(name)
             continue

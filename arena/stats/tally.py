@@ -63,6 +63,10 @@ class Tally:
             raise InputError(f"more than {MAX_PLAYERS} different players")
         return self.names.setdefault(name, len(self.names))
 
+    def name_game(self, spec: str) -> None:
+        if len(self.specs) < 4 and spec not in self.specs:
+            self.specs.append(spec)
+
     def add(self, record: GameRecord) -> int | None:
         """Count a game. If it completes a pair between players 0 and 1, return that pair's index in `pairs`."""
         if record.result == "none":
@@ -72,8 +76,8 @@ class Tally:
         self.games += 1
         self.reasons[record.reason] += 1
         self.results[record.result] += 1
-        if len(self.specs) < 4 and record.game not in self.specs:
-            self.specs.append(record.game)
+        if record.number is None or not self.specs:  # a run has named its game, of which this may be just one deal
+            self.name_game(record.game)
         if record.offender is not None:
             self.forfeits[seats[record.offender]][record.reason] += 1
         for player, share in shares:

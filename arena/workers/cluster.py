@@ -48,6 +48,7 @@ class ClusterPool:
         except (OSError, ValueError) as error:
             raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._threads = 0
+        self._is_waiting = False
         self._counted_at = -float("inf")
 
     def capacity(self) -> int:
@@ -57,11 +58,8 @@ class ClusterPool:
         return max(self._threads, 1)
 
     def try_engines(self, job: Job) -> list[str]:
-        deadline = time.monotonic() + CONNECT_SECONDS
         while not (workers := self._workers()):
-            if time.monotonic() > deadline:
-                raise WorkerError(f"the scheduler at {self._address} has no workers; start one with `dask worker`")
-            time.sleep(0.1)
+            time.sleep(0.2)
         trials = [self._submit(Referee.try_engines, job, worker) for worker in workers]
         return list(dict.fromkeys(warning for trial in trials for warning in trial.result()))
 
@@ -80,6 +78,9 @@ class ClusterPool:
             threads: dict[str, int] = self._client.nthreads()
         except Exception as error:
             raise self._failure(error) from None
+        if not threads and not self._is_waiting:
+            print(f"Waiting for a worker: start one with `dask worker {self._address}`", flush=True)
+        self._is_waiting = not threads
         return threads
 
     def _submit(self, action: Action[Answer], job: Job, worker: str | None = None) -> Future[Answer]:

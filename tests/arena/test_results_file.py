@@ -1,0 +1,86 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from arena.plan import make_plan
+from arena.report.summary import summarise
+from arena.results import ResultsWriter
+from arena.resume import read_played
+from engine.errors import InputError
+
+SAMPLE = Path(__file__).with_name("samples") / "version1.jsonl"
+LINES = SAMPLE.read_text().splitlines()
+FLAGS = {
+    "game": "classic",
+    "games": 6,
+    "sprt": [[]],
+    "each": [["nodes=30"]],
+    "engine": [["name=new"], ["name=old", "option.Level=easy"]],
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "games.jsonl"
+
+
+def test_a_file_cut_at_any_byte_resumes_from_its_whole_games(path):
+    data = "".join(f"{line}\n" for line in LINES[:3]).encode()
+    plan = make_plan(True, **FLAGS, seed=1)
+    for size in range(len(data) + 1):
+        path.write_bytes(data[:size])
+        played = read_played(path, plan)
+        whole = data[: size + 1].count(b"\n")  # a line that lacks only its newline is whole
+        assert [number in played for number in (1, 2, 3)] == [number < whole for number in (1, 2, 3)]
+        if size % 50 == 0 or data[size : size + 1] == b"\n":
+            writer = ResultsWriter(path, must_be_new=False)
+            writer.keep(played.size)
+            writer.close()
+            assert path.read_bytes() == b"".join(data.splitlines(keepends=True)[:whole])
+
+
+def test_the_seed_comes_from_the_file_and_spelling_does_not_matter():
+    engines = [["NAME=new"], ["option.level=easy", "name=old"]]
+    played = read_played(SAMPLE, make_plan(True, **FLAGS | {"game": "n1 s3", "engine": engines}))
+    assert (played.plan.seed, played.tally.games) == (1, 6)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"game": "qubic", "opening_moves": 1}, '--game was "S3 N1" and is now "S4 N1 D3"'),
+        ({"games": 8}, "--games was 6 and is now 8"),
+        ({"seed": 2}, "--seed was 1 and is now 2"),
+        ({"max_moves": 5}, "--max-moves was 100000 and is now 5"),
+        ({"sprt": []}, "--sprt was .* and is now not set"),
+        ({"engine": [["name=new"], ["name=old"]]}, 'option.level of engine 2 was "easy" and is now not set'),
+        ({"each": [["nodes=30", "tc=1"]]}, 'tc of engine 1 was not set and is now "1"; tc of engine 2 .*'),
+    ],
+)
+def test_different_settings_are_refused_by_name(change, named):
+    with pytest.raises(InputError, match=f"different settings: {named}$"):
+        read_played(SAMPLE, make_plan(True, **FLAGS | change))
+
+
+@pytest.mark.parametrize(
+    ("lines", "complaint"),
+    [
+        (LINES[1:], "does not begin with the settings"),
+        (['{"other": "file"}'], "does not begin with the settings"),
+        ([*LINES, LINES[1]], "line 8 is repeated"),
+        ([*LINES[:2], LINES[2][:40], *LINES[3:]], "line 3: not a line of JSON"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_not_resumed(path, lines, complaint):
+    path.write_text("\n".join(lines) + "\n")
+    with pytest.raises(InputError, match=complaint):
+        read_played(path, make_plan(True, **FLAGS))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", " \n\n"), ("utf-8", "\r")]
+)
+def test_a_file_saved_another_way_reads_the_same(path, encoding, newline):
+    path.write_bytes(newline.join(map(json.dumps, map(json.loads, LINES))).encode(encoding))
+    assert summarise(path) == summarise(SAMPLE)
