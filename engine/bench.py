@@ -13,11 +13,12 @@ WORKLOAD = (  # spec, moves, search, depth
     ("ultimate", "4,4 3,3 1,1 4,5", "alphabeta", 10),
     ("codingame", "4,4 5,3 7,1 3,4 2,4", "alphabeta", 10),
     ("ultimate", "4,4", "playouts", 5),
-    ("gomoku", "7,7 8,8 6,8 8,6", "alphabeta", 5),
+    ("gomoku", "7,7 8,8 6,8 8,6", "alphabeta", 4),
     ("qubic", "0,0,0 1,1,1 3,3,0", "alphabeta", 5),
-    ("meta", "13,13 12,12", "alphabeta", 9),
+    ("meta", "13,13 12,12", "tree", 4),
     ("ultimate T3", "4,4", "tree", 5),
-    ("S16 N4 D4", "", "alphabeta", 3),
+    ("triumph", "r3 1,1 r5", "auto", 2),
+    ("S16 N4 D4", "", "tree", 1),
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable
+from time import monotonic
 from typing import NamedTuple
 
 from engine.errors import InputError, printable, quoted
@@ -16,6 +17,7 @@ from protocol.lines import MAX_LINE_BYTES, Overlong
 MAX_LINES_AHEAD = 100_000
 MAX_CHARACTERS_AHEAD = 2 * MAX_LINE_BYTES
 STRICT_FAILURE = 1
+SHORT_JOB = 0.02  # seconds; a job that ends within them answers before a PING does, as a script would expect
 
 
 class Waiting(NamedTuple):
@@ -39,7 +41,8 @@ class Conversation:
         self._stopped_up_to = 0
         self._overtaken_up_to = 0  # an ENDLESS line with this number or a lower one has a line after it
         self._current: tuple[Waiting, Stop] | None = None
-        self._in_job = False
+        self._job_began: float | None = None
+        self._timer: threading.Timer | None = None
         self._input_ended = False
 
     def submit(self, line: str | Overlong) -> None:
@@ -92,7 +95,7 @@ class Conversation:
 
     def _next(self) -> tuple[Waiting, Stop] | None:
         with self._changed:
-            self._current, self._in_job = None, False
+            self._current = self._job_began = self._timer = None
             self._changed.notify_all()
             while not self._queue and not self._input_ended:
                 self._changed.wait()
@@ -120,16 +123,26 @@ class Conversation:
 
     def _begin_job(self) -> None:
         with self._changed:
-            self._in_job = True
+            self._job_began = monotonic()
             self._answer_pings()
 
     def _answer_pings(self) -> None:
         """A `stop` waits in the queue too, so a PING behind one waits for the job that it stopped."""
-        while self._in_job and self._queue and self._queue[0].kind is Kind.PING:
-            assert self.dialect is not None
-            self.dialect.pong()
-            self._pop()
-            self._changed.notify_all()
+        with self._changed:
+            while self._job_began is not None and self._queue and self._queue[0].kind is Kind.PING:
+                assert self.dialect is not None and self._current is not None
+                job, stop = self._current
+                if monotonic() < self._job_began + SHORT_JOB and job.kind is not Kind.ENDLESS and not stop.is_set():
+                    self._answer_pings_later()
+                    return
+                self.dialect.pong()
+                self._pop()
+                self._changed.notify_all()
+
+    def _answer_pings_later(self) -> None:
+        if self._timer is None:
+            self._timer = threading.Timer(2 * SHORT_JOB, self._answer_pings)
+            self._timer.start()
 
     def _stop_earlier(self, everything: bool) -> None:
         self._overtaken_up_to = self._read

@@ -39,7 +39,7 @@ def detect(line: str) -> str | None:
     first, rest = words[0], words[1:]
     if whole_number(first) is not None and rest:
         return "codingame" if whole_number(rest[0]) is not None else "gtp"
-    if first in GTP_ONLY or first.startswith(("gogui-", "kgs-")):
+    if first in GTP_ONLY or first.startswith(("gogui-", "kgs-", "ninefold-")):
         return "gtp"
     if first in ("play", "genmove") and rest and rest[0] in GTP_COLOURS and not is_pips(words):
         return "gtp"

@@ -1,12 +1,14 @@
 """The protocol typed by a person: a prompt, history, completion, and Ctrl-C to stop a job."""
 
 import io
+import os
 import select
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 from protocol.conversation import Conversation
+from protocol.lines import decode
 from protocol.native.commands import completions
 
 PROMPT = "ninefold> "
@@ -20,7 +22,7 @@ def typed_lines(conversation: Conversation) -> Iterator[str]:
         enable_completion(conversation)
     while True:
         try:
-            yield input(PROMPT if wait_for_turn(conversation) else "").lstrip("\ufeff")
+            yield input(PROMPT).lstrip("\ufeff") if wait_for_turn(conversation) else typed_ahead()
         except KeyboardInterrupt:
             print(flush=True)
             conversation.interrupt()
@@ -35,6 +37,16 @@ def wait_for_turn(conversation: Conversation) -> bool:
         if has_typed():
             return False
     return True
+
+
+def typed_ahead() -> str:
+    """Read past readline, which would lose a Ctrl-D that was typed before it took over the terminal."""
+    line = bytearray()
+    while (byte := os.read(sys.stdin.fileno(), 1)) not in (b"\n", b"\r"):
+        if byte in (b"", b"\x04"):
+            raise EOFError
+        line += byte
+    return decode(line)
 
 
 def has_typed() -> bool:

@@ -79,7 +79,7 @@ cdef int moves_near_marks(State* s, move_t* moves, Meter* meter) noexcept nogil:
         if event.level == s.shape.depth:
             count = add_neighbours(s, event, moves, count)
         newest = event.sibling if one_block else newest - 1
-    if is_legal(s, centre_cell(s)):
+    if count == 0 and is_legal(s, centre_cell(s)):
         count = add_new(moves, count, centre_cell(s))
     for _ in range(SAMPLES):
         count = add_new(moves, count, random_move(s, &meter.rng))

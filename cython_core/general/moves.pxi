@@ -87,7 +87,7 @@ cdef int play_at_random(State* s, uint64_t most, Meter* meter) noexcept nogil:
 
 
 cdef inline int playout(State* s, Meter* meter) noexcept nogil:
-    return play_at_random(s, MAX_PLAYOUT, meter)
+    return play_at_random(s, MAX_PLAYOUT if s.words else MAX_SPARSE_PLAYOUT, meter)
 
 
 cdef void random_games(State* s, uint64_t count, uint64_t* tally, Meter* meter) noexcept nogil:

@@ -5,6 +5,7 @@
 cdef enum:
     MAX_DENSE_CELLS = 1 << 18
     MAX_PLAYOUT = 2048  # moves, inside a search
+    MAX_SPARSE_PLAYOUT = 64  # on such a board, a random game that does not end soon is far from its end
     OWNER_BITS = 3
 
 cdef struct Quad:
@@ -225,4 +226,4 @@ cdef bint clone(State* to, State* s) noexcept nogil:
     to.threats = duplicate_stack(&s.threats, sizeof(Threat))
     if s.words and not to.words or not (to.slots and to.blocks.items and to.events.items and to.threats.items):
         return False
-    return reserve_moves(to, MAX_PLY + 4, MAX_PLAYOUT)
+    return reserve_moves(to, MAX_PLY + 4, MAX_PLAYOUT if s.words else MAX_SPARSE_PLAYOUT)

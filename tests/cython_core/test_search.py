@@ -1,0 +1,129 @@
+"""What every search promises, whichever game it is compiled for."""
+
+from functools import cache
+from random import Random
+
+import pytest
+
+from engine.game import scores_of
+from engine.limits import Limits
+from engine.options import METHODS
+from engine.session import Session
+from tests.specs import SMALL_GRIDS, random_walk
+
+SEARCHES = [method for method in METHODS if method != "auto"]
+
+
+def session_for(spec, **options):
+    session = Session()
+    for name, value in ({"Hash": 2, "Seed": 1, "Game": spec} | options).items():
+        session.set_option(name, str(value))
+    return session
+
+
+def is_safe(game, move):
+    """The move leaves no other team a win, at once or in one."""
+    mover = game.turn
+    game.play(move)
+    safe = scores_of(game.result, game.teams)[mover] > 0 if game.over else game.core.winning_move() is None
+    game.undo()
+    return safe
+
+
+@pytest.mark.parametrize("method", SEARCHES)
+@pytest.mark.parametrize("spec", [*SMALL_GRIDS, "L3 S8 D4 T3"])
+def test_takes_a_win_and_stops_one_with_no_time_at_all(spec, method):
+    session = session_for(spec, Search=method)
+    for seed in range(4):
+        session.new_game()
+        for game in random_walk(session.game, Random(seed), most=150):
+            if len(game.history) % (1 + game.count() // 100):
+                continue
+            mover, move = game.turn, session.search(Limits(movetime=0)).move
+            if game.core.winning_move() is not None:
+                game.play(move)
+                assert game.result == mover
+                game.undo()
+            elif not is_safe(game, move):
+                assert not any(is_safe(game, other) for other in game.moves())
+
+
+@pytest.mark.parametrize("method", SEARCHES)
+def test_finds_the_one_block_among_65536_moves(method):
+    session = session_for("L4 S16 D4", Search=method)
+    session.set_position(None, ["0,0,0,0", "9,3,9,5", "1,1,1,1", "3,12,7,7", "2,2,2,2"])
+    assert session.game.format_move(session.search(Limits(nodes=1)).move) == "3,3,3,3"
+
+
+@pytest.mark.parametrize("method", SEARCHES[:2])
+def test_on_the_largest_board_it_looks_where_the_marks_are(method):
+    session = session_for("L3 S16 N4 D4", Search=method)
+    session.set_position(None, ["34952,34952,34952,34952"])
+    session.set_position(session.game.fen().split()[0] + " x -")
+    point = session.game.spec.point(session.search(Limits(nodes=2000)).move)
+    assert max(abs(coordinate - 34952) for coordinate in point) == 1
+
+
+def exact_value(game):
+    @cache
+    def value(_fen):
+        if game.over:
+            return scores_of(game.result, 2)[game.turn]
+        best = 0
+        for move in game.moves():
+            game.play(move)
+            best = max(best, 1 - value(game.core.key))
+            game.undo()
+            if best == 1:
+                break
+        return best
+
+    return value(game.core.key)
+
+
+@pytest.mark.parametrize("method", SEARCHES)
+@pytest.mark.parametrize("spec", ["classic", "L3 S4", "S2 N2", "L2 S3 N2 tiebreak=count", "codingame", "ultimate"])
+def test_proofs_are_true_and_endings_are_played_exactly(spec, method):
+    session = session_for(spec, Search=method)
+    for seed in range(8):
+        session.new_game()
+        game = session.game
+        for _ in random_walk(game, Random(seed)):
+            pass
+        while game.history and game.restarted(game.fen().rsplit(maxsplit=1)[0] + " -").count() < 7:
+            game.undo()
+        truth, best = exact_value(game), session.search(Limits(nodes=60_000))
+        assert best.lines[0].mate is None or best.lines[0].value == truth
+        game.play(best.move)
+        assert 1 - exact_value(game) == truth
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("spec", ["ultimate", "L4 S9 T4"])
+def test_a_full_tree_is_recycled(spec, threads):
+    session = session_for(spec, Search="playouts", Hash=1, Threads=threads, MultiPV=3)
+    for _ in range(3):
+        best = session.search(Limits(nodes=40_000 if spec == 'ultimate' else 8000))
+        for line in best.lines:
+            session.game.copy().play_all(line.moves)
+        session.game.play(best.move)
+
+
+def test_the_tree_is_kept_between_moves_and_dropped_for_a_new_game():
+    session = session_for("ultimate", Search="tree", Hash=16)
+    expected = session.search(Limits(nodes=30_000)).lines[0].moves
+    words = [session.game.format_move(move) for move in expected[:2]]
+    session.set_position(None, words)
+    assert session.search(Limits(nodes=1)).lines[0].moves[:3] == expected[2:5]
+    session.new_game()
+    session.set_position(None, words)
+    assert len(session.search(Limits(nodes=1)).lines[0].moves) == 1
+
+
+@pytest.mark.parametrize("method", SEARCHES)
+def test_a_quicker_mate_is_counted_in_rounds(method):
+    session = session_for("classic", Search=method)
+    session.set_position(None, ["0,0", "1,0", "1,1"])
+    assert session.search(Limits(nodes=50_000)).lines[0][:2] == (0, -2)
+    session.game.play_words(["2,2", "0,1", "0,2"])
+    assert session.search(Limits(nodes=50_000)).lines[0][:2] == (1, 1)

@@ -1,0 +1,38 @@
+"""The specs that generic tests run over."""
+
+from hypothesis import strategies as st
+
+from engine.grid.spec import OPTIONS, GridSpec
+
+SMALL_GRIDS = [
+    *("classic", "ultimate", "codingame", "cube", "qubic", "tesseract", "gomoku", "S2 N1", "L3 S7 line=exact"),
+    *("ultimate T3", "codingame T4", "L4 S9 T4", "L3 S4 N2 line=exact", "L2 S3 N2", "S2 N2 D3 tiebreak=count"),
+    *("S2 N3 free=nearest", "S2 N4 send=mirror free=nearest", "L2 S3 N3 T4", "L4 S6 D3", "L5 S25"),
+]
+LARGE_GRIDS = ["meta", "ultimate-cube", "L4 S16 D4", "L3 S9 N3 D3 T3", "S16 N4 D4", "L2 S16 N4 D4 T4 free=nearest"]
+DICE_GAMES = ["triumph", "triumph pressure=on six=on", "tachon", "tachon x=1,2,4 o=3,3,2 kill=lost wasted=erase"]
+EVERY_KIND = SMALL_GRIDS + LARGE_GRIDS + DICE_GAMES
+
+
+@st.composite
+def grid_specs(draw, most_cells=2**64):
+    shapes = [
+        (side, depth, dimensions)
+        for dimensions in (2, 3, 4)
+        for depth in (1, 2, 3, 4)
+        for side in range(2, 26 if (depth, dimensions) == (1, 2) else 17)
+        if side ** (depth * dimensions) <= most_cells
+    ]
+    depth = draw(st.sampled_from(sorted({shape[1] for shape in shapes})))
+    side, _, dimensions = draw(st.sampled_from([shape for shape in shapes if shape[1] == depth]))
+    options = {name: draw(st.sampled_from(values)) for name, values in OPTIONS.items()}
+    if depth == 1:
+        options["tiebreak"] = "draw"
+    return GridSpec(draw(st.integers(2, side)), side, depth, dimensions, draw(st.integers(2, 4)), **options)
+
+
+def random_walk(game, rng, most=400):
+    """Play on at random, pausing in every position before the end."""
+    while not game.over and len(game.history) < most:
+        yield game
+        game.play(game.random_move(rng))
