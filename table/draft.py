@@ -23,7 +23,7 @@ LABELS = {
     "line": N_("Length of a line"),
     "send": N_("Sending rule"),
     "tiebreak": N_("With no line"),
-    "pressure": N_("Pressure from move 31"),
+    "pressure": N_("Pressure"),
     "six": N_("Extra turn for a 6"),
     "chars": N_("Characters"),
     "sizes": N_("Sizes"),
@@ -32,7 +32,7 @@ LABELS = {
     "kill": N_("Pips after a fall"),
     "wasted": N_("A roll too high"),
     "erase": N_("Erasing works on"),
-    "series": N_("Series against the engine"),
+    "series": N_("A series"),
 }
 WORDS: dict[Value, str] = {
     "anywhere": N_("anywhere"),

@@ -145,7 +145,7 @@ DIMENSIONS = Lesson(
             "x2/3/o2/3/1x1/3/1o1/3/3 x -",
             N_("A line may also move one step across or down with each slice. Win in one move."),
             ("2,2,2",),
-            N_("{move} is on no line of yours. From 0,0,0 to 1,1,1 each number grew by one: take that step again."),
+            N_("{move} completes no line of yours. From 0,0,0 to 1,1,1 each number grew by one: take that step again."),
             N_("Yes: from corner to corner, through the middle of the cube."),
         ),
         Task(
@@ -173,7 +173,7 @@ DIMENSIONS = Lesson(
             "2x/3/3/3/o2/3/3/3/3/3/3/3/3/1x1/3/3/3/1o1/3/3/3/3/3/3/3/3/3 x -",
             N_("Along a line, each of the four numbers stays, rises or falls. Win in one move."),
             ("0,2,2,2",),
-            N_("{move} is on no line of yours. From 2,0,0,0 to 1,1,1,1 the first number fell and the others rose."),
+            N_("{move} completes no line of yours. From 2,0,0,0 to 1,1,1,1 the first number fell and the others rose."),
             N_("Yes: one of the 272 lines of a tesseract."),
         ),
     ),

@@ -11,6 +11,7 @@ from table.profile import Profile
 from table.words import _
 
 MAX_LINE_BYTES = 4096
+TOO_LONG = "\n"  # stands for such a line, which is not held; no real one looks like this
 
 
 def say(text: str) -> None:
@@ -23,8 +24,8 @@ def show_warnings(profile: Profile) -> None:
         print(profile.warnings.popleft(), file=sys.stderr, flush=True)
 
 
-def read_lines() -> Iterator[str | None]:
-    """Tidied lines, without blank ones and comments; None for one that is too long, which is not held."""
+def read_lines() -> Iterator[str]:
+    """Tidied lines, without blank ones and comments."""
     pending, too_long = b"", False
     while True:
         try:
@@ -37,7 +38,7 @@ def read_lines() -> Iterator[str | None]:
             text = " ".join(line.decode(errors="replace").replace("\ufeff", "").split())
             if too_long or len(line) > MAX_LINE_BYTES:
                 too_long = False
-                yield None
+                yield TOO_LONG
             elif text and not text.startswith("#"):
                 yield text
         if len(pending) > MAX_LINE_BYTES:
@@ -56,11 +57,15 @@ class Lines:
 
     async def peek(self) -> str | None:
         """The first line; None at the end of input."""
-        if self._first is None:
-            self._first = Future()
-            self._first.set_running_or_notify_cancel()  # from now on, a cancelled wait cannot cancel it
-            threading.Thread(target=self._read, args=(self._first,), daemon=True).start()
-        return await asyncio.wrap_future(self._first)
+        while True:
+            if self._first is None:
+                first = self._first = Future()
+                first.set_running_or_notify_cancel()  # from now on, a cancelled wait cannot cancel it
+                threading.Thread(target=self._read, args=(first,), daemon=True).start()
+            if (line := await asyncio.wrap_future(self._first)) != TOO_LONG:
+                return line
+            self.drop()
+            say("error " + _("a line may not be longer than {count} bytes").format(count=MAX_LINE_BYTES))
 
     def drop(self) -> None:
         self._first = None
@@ -70,9 +75,4 @@ class Lines:
             print("\a", end="", flush=True)
 
     def _read(self, first: Future[str | None]) -> None:
-        for line in self._lines:
-            if line is not None:
-                first.set_result(line)
-                return
-            say("error " + _("a line may not be longer than {count} bytes").format(count=MAX_LINE_BYTES))
-        first.set_result(None)
+        first.set_result(next(self._lines, None))

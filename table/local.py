@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 from random import Random
+from time import monotonic
 from typing import NamedTuple
 from uuid import uuid4
 
 from cython_core import DRAW
+from engine.events import Best
 from engine.game import RESULT_WORDS, Game, Move
 from engine.limits import DEFAULT_MOVETIME, Limits
 from engine.record import GameRecord
@@ -60,18 +62,27 @@ class LocalMatch(Match):
     async def run(self) -> None:
         while True:
             self._moved.clear()
-            async with asyncio.TaskGroup() as group:
-                turn = group.create_task(self._engine_move())
+            if self.busy:
+                await self._engine_move()
+            else:
                 await self._moved.wait()
-                turn.cancel()  # after an undo, the position that it thinks about is gone
 
     async def _engine_move(self) -> None:
-        if not self.busy:
-            return
-        search = self._thinkers[self.game.turn].search(self.game, Limits(movetime=self.house.movetime))
-        best, _paused = await asyncio.gather(search, asyncio.sleep(self.house.pace))
-        if best.move is not None and not self._moved.is_set():
-            self.submit(best.move)
+        """Given up if a move is taken back meanwhile."""
+        thought, undone = asyncio.create_task(self._think()), asyncio.create_task(self._moved.wait())
+        try:
+            await asyncio.wait([thought, undone], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            thought.cancel()
+            undone.cancel()
+        if not self._moved.is_set() and (move := thought.result().move) is not None:
+            self.submit(move)
+
+    async def _think(self) -> Best:
+        due = monotonic() + self.house.pace
+        best = await self._thinkers[self.game.turn].search(self.game, Limits(movetime=self.house.movetime))
+        await asyncio.sleep(due - monotonic())
+        return best
 
     def roll(self) -> None:
         self.submit(self.game.random_move(self.house.rng))

@@ -28,7 +28,7 @@ class Look(NamedTuple):
     solid: bool
     """Whether large marks are filled."""
     dots: str
-    """An empty cell that is allowed, one that is previewed, and any other."""
+    """An empty cell that is allowed, and one that is previewed."""
     pip: str
     lock: str
     frame: str
@@ -45,30 +45,30 @@ LOOKS = {
     "toy": Look(
         N_("Toy Block Table"), dark=False,
         page="#f1dfbd", panel="#e3c592", ink="#3d2b17", faint="#7d6340", accent="#8a3f0c",
-        tile="#fdf7e8", rule="#a9793f", allowed="#ffe680", preview="#c4e8f2", winning="#9be08a",
-        teams=("#d12f2f", "#1d5fd0", "#19803a", "#8a3ac2"), marks="✕●▲■", solid=True,
-        dots="•◦ ", pip="●", lock="▣", frame="╭╮╰╯─│", thin="─│┼", heavy="━┃╋", border="round",
+        tile="#fdf7e8", rule="#a9793f", allowed="#ffe680", preview="#c3efd2", winning="#ffd83d",
+        teams=("#d12f2f", "#1d5fd0", "#19803a", "#8a3ac2"), marks="✘●▲■", solid=True,
+        dots="·▫", pip="●", lock="▣", frame="╭╮╰╯─│", thin="─│┼", heavy="━┃╋", border="round",
     ),
     "bowling": Look(
         N_("Retro Bowling Scoreboard"), dark=True,
         page="#14102b", panel="#2a1f55", ink="#fff1cf", faint="#a596d6", accent="#ffc533",
-        tile="#0a0818", rule="#b8509c", allowed="#44357f", preview="#0e4a52", winning="#7a5c00",
+        tile="#0a0818", rule="#b8509c", allowed="#44357f", preview="#4a4212", winning="#7a5c00",
         teams=("#ff6b5e", "#3ee6e0", "#a6f04d", "#ff9df0"), marks="XO▲■", solid=True,
-        dots="•◦ ", pip="◉", lock="★", frame="╔╗╚╝═║", thin="─│┼", heavy="═║╬", border="double",
+        dots="∙▫", pip="◉", lock="★", frame="╔╗╚╝═║", thin="─│┼", heavy="═║╬", border="double",
     ),
     "journal": Look(
         N_("Stamp Journal"), dark=False,
         page="#f4f1ea", panel="#e0dacb", ink="#2b2f3a", faint="#6c6f78", accent="#27506e",
-        tile="#fffdf8", rule="#8d9bb0", allowed="#d3ecd0", preview="#f8dfe4", winning="#ffe97a",
+        tile="#fffdf8", rule="#8d9bb0", allowed="#d3ecd0", preview="#fbefb9", winning="#ffe97a",
         teams=("#b3263a", "#23408e", "#1f6f54", "#95590c"), marks="✗○△□", solid=False,
-        dots="·◦ ", pip="•", lock="✓", frame="┌┐└┘╌╎", thin="┄┆·", heavy="─│┼", border="dashed",
+        dots="·∘", pip="•", lock="✓", frame="┌┐└┘╌╎", thin="┄┆·", heavy="─│┼", border="dashed",
     ),
     "mission": Look(
         N_("Mission Control"), dark=True,
         page="#06100f", panel="#0f2624", ink="#c5f5e4", faint="#5fa08f", accent="#45f0a8",
-        tile="#081917", rule="#2a7563", allowed="#134a3c", preview="#1b3560", winning="#665a0c",
+        tile="#081917", rule="#2a7563", allowed="#134a3c", preview="#38295f", winning="#665a0c",
         teams=("#ffb02e", "#55d4ff", "#ff7ab6", "#f2f2f2"), marks="╳◎△▣", solid=False,
-        dots="+◦·", pip="◆", lock="◈", frame="┏┓┗┛━┃", thin="╌╎+", heavy="━┃╋", border="heavy",
+        dots="·⋄", pip="◆", lock="◈", frame="┏┓┗┛━┃", thin="╌╎+", heavy="━┃╋", border="heavy",
     ),
 }
 # fmt: on

@@ -48,7 +48,8 @@ class PlainGame:
             say(self._help())
         match.changed = self._on_change
         self._on_change()
-        tasks = [asyncio.create_task(work) for work in (match.run(), self._converse(), self._until(lambda: match.over))]
+        work = match.run(), self._throw_dice(), self._converse(), self._until(lambda: match.over)
+        tasks = [asyncio.create_task(each) for each in work]
         try:
             for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
                 task.result()
@@ -86,12 +87,8 @@ class PlainGame:
             await self._changed.wait()
 
     async def _converse(self) -> None:
-        dice = asyncio.create_task(self._throw_dice())
-        try:
-            while await self._obey(await self.lines.peek()):
-                self.lines.drop()
-        finally:
-            dice.cancel()
+        while await self._obey(await self.lines.peek()):
+            self.lines.drop()
 
     async def _throw_dice(self) -> None:
         while True:

@@ -39,18 +39,16 @@ def mark(look: Look, team: int, width: int, height: int) -> tuple[str, ...]:
     reach = size // 2
     pen = 1 + (look.solid and size > 5) + (size > 11)
 
-    def inked(x: int, y: int) -> bool:
+    def inked(x: int, row: int) -> bool:
+        y = row - reach - (row > reach)  # the middle row is doubled, to fill whole characters
         if team == 0:
-            return abs(abs(x) - abs(y)) < pen
-        inside = (
-            reach + 0.45 - hypot(x, y),
-            min((y + reach + 1) // 2 - abs(x), reach - y),
-            reach - max(abs(x), abs(y)),
-        )
-        depth = inside[team - 1]
+            return 0 <= abs(x) - abs(y) < pen
+        circle, triangle = reach + 0.45 - hypot(x, y), min(row // 2 - abs(x), size - row)
+        depth = (circle, triangle, reach - max(abs(x), abs(y)))[team - 1]
         return depth >= 0 and (depth < pen or (look.solid and team > 1))
 
-    return halved([[inked(x, y) for x in range(-reach, reach + 1)] for y in range(-reach, reach + 1)])
+    margin = [[False] * size] * ((height - reach - 1) % 2)  # centres the mark to the pixel
+    return halved([*margin, *([inked(x, row) for x in range(-reach, reach + 1)] for row in range(size + 1)), *margin])
 
 
 def numeral(number: int) -> tuple[str, ...]:

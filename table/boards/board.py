@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from engine.game import Game, Move
-from table.canvas import Drawing
+from table.canvas import Canvas, Drawing
 from table.words import N_
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -33,7 +33,7 @@ class Board(Drawing, can_focus=True):
         """Legal or not; None asks for a roll."""
 
     class Pointed(Message):
-        """The cursor has moved."""
+        """The cursor or the view has moved."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
@@ -55,9 +55,19 @@ class Board(Drawing, can_focus=True):
         """What the move under the cursor would do."""
         raise NotImplementedError
 
+    def title(self) -> str:
+        raise NotImplementedError
+
     def rules(self) -> list[str]:
         """Paragraphs for the help screen."""
         raise NotImplementedError
+
+    def overview_height(self) -> int:
+        """Of a map for the side panel; 0 if the board needs none."""
+        return 0
+
+    def paint_overview(self, canvas: Canvas, top: int) -> None:
+        """On the side panel's canvas."""
 
     def follow(self) -> None:
         """The game has moved on: bring the cursor and the view to where the play is."""

@@ -8,14 +8,17 @@ from textual.geometry import Region
 
 from engine.game import Move
 from engine.grid.game import GridGame
+from engine.grid.spec import PRESETS, parse_spec
 from table.boards.board import ARROWS, Board
 from table.boards.grid_painter import GridPainter, Node, Window
+from table.boards.overview import mapped_level, paint_overview
 from table.boards.tracks import Kind, fitting
 from table.canvas import Canvas
 from table.narration.grid import allowed_area
 from table.words import _
 
 WHEEL_STEP = 3
+WHOLE_BOARD: Node = 0, 0
 
 
 class GridBoard(Board):
@@ -30,6 +33,8 @@ class GridBoard(Board):
     def __init__(self, game: GridGame) -> None:
         super().__init__(game)
         self._room = 0, 0
+        self._steered = False
+        """The cursor has been moved since the last move, so it shows though nobody here may play."""
         self.take(game)
 
     def take(self, game: GridGame) -> None:
@@ -41,6 +46,7 @@ class GridBoard(Board):
     def on_resize(self) -> None:
         self._room = self.size
         self._lay_out()
+        self.post_message(self.Pointed())
 
     def _lay_out(self) -> None:
         width, height = self._room
@@ -62,13 +68,23 @@ class GridBoard(Board):
                 self.cursor = index * cells + self.cursor % cells
             if level and not game.is_legal(self.cursor):
                 self.cursor = game.core.random_move(0)
-        if game.last is not None and not level and not self.window.shows(game.last):
+        self._steered = False
+        if (
+            game.last is not None
+            and (game.over or not level)
+            and self.window.region
+            and not self.window.shows(game.last)
+        ):
             self.cursor = game.last
         self._show_area()
 
     def _show_area(self) -> None:
         level = 0 if self.game.over else self.game.core.area[0]
         self.window = self.window.showing(self.cursor, level)
+
+    def point(self, move: Move, reveal: bool = True) -> None:
+        self._steered = True
+        super().point(move, reveal)
 
     def reveal(self) -> None:
         self.window = self.window.showing(self.cursor, self.game.spec.depth)
@@ -120,7 +136,7 @@ class GridBoard(Board):
         self.window = window.at(window.left + 2 * WHEEL_STEP * right, window.top + WHEEL_STEP * down)
         self.redraw()
 
-    def target(self) -> tuple[Node, str | None] | None:
+    def target(self) -> tuple[Node, str] | None:
         """The area that the move under the cursor would allow next, and its name; None if there is no such thing."""
         game = self.game
         if game.spec.depth == 1 or not self.live or not game.is_legal(self.cursor):
@@ -136,9 +152,13 @@ class GridBoard(Board):
         if (target := self.target()) is None:
             return move
         team = self.look.marks[(self.game.turn + 1) % self.game.teams]
-        if target[1] is None:
+        if target[0] == WHOLE_BOARD:
             return _("{move} lets {team} play anywhere").format(move=move, team=team)
         return _("{move} sends {team} to {area}").format(move=move, team=team, area=target[1])
+
+    def title(self) -> str:
+        spec = self.game.spec
+        return next((f"{name} ({spec})" for name in PRESETS if parse_spec(name) == spec), str(spec))
 
     def rules(self) -> list[str]:
         spec = self.game.spec
@@ -157,8 +177,18 @@ class GridBoard(Board):
             _("Shift or Ctrl with an arrow leaps. Home goes back to the allowed area. The wheel scrolls."),
         ]
 
-    def paint(self, canvas: Canvas) -> None:
+    def _preview(self) -> Node | None:
+        """A free move is told in words alone: a tint over the whole board would hide the allowed area."""
         target = self.target()
-        preview = target[0] if target and target[1] else None
-        cursor = self.cursor if self.live or not (self.game.over or self.window.whole) else None
-        GridPainter(canvas, self.look, self.game, self.window, preview).paint(cursor, self.hint)
+        return target[0] if target and target[0] != WHOLE_BOARD else None
+
+    def paint(self, canvas: Canvas) -> None:
+        painter = GridPainter(canvas, self.look, self.game, self.window, self._preview())
+        painter.paint(self.cursor if self.live or self._steered else None, self.hint, self.live)
+
+    def overview_height(self) -> int:
+        level = mapped_level(self.game.spec)
+        return self.game.spec.side**level if level and not self.window.whole else 0
+
+    def paint_overview(self, canvas: Canvas, top: int) -> None:
+        paint_overview(canvas, top, self.look, self.game, self._preview())

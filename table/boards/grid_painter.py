@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -62,8 +63,8 @@ class Patch(NamedTuple):
     ground: str
     decided: Node | None = None
     """The largest decided block that it is or lies in."""
-    dot: int = 2
-    """Which of the look's dots an empty cell shows."""
+    dot: str = " "
+    """What an empty cell shows."""
 
 
 class GridPainter:
@@ -71,7 +72,8 @@ class GridPainter:
         self.canvas, self.look, self.game, self.window, self.preview = canvas, look, game, window, preview
         self.spec = spec = game.spec
         self.cells_in = [spec.children ** (spec.depth - level) for level in range(spec.depth + 1)]
-        self.area = None if game.over else game.core.area
+        self.area = None if game.over or spec.depth == 1 else game.core.area
+        self.bare = Patch(look.tile, None, look.dots[0] if spec.depth == 1 else " ")
         self.line = {(1, index) for index in game.core.line()}
         self.patches: dict[Node, Patch] = {}
         region = window.region
@@ -79,7 +81,7 @@ class GridPainter:
         self.rows = list(window.down.slots(window.top, window.top + region.height))
         self.dx, self.dy = region.x - window.left, region.y - window.top
 
-    def paint(self, cursor: Move | None, hint: Move | None) -> None:
+    def paint(self, cursor: Move | None, hint: Move | None, live: bool) -> None:
         self._frame()
         self._rulers(cursor)
         self.canvas.clip = self.window.region.intersection(self.canvas.whole)
@@ -97,20 +99,20 @@ class GridPainter:
         if hint is not None:
             self._flank(self.window.place(hint, self.spec.depth), "»«", self.look.winning)
         if cursor is not None:
-            self._cursor(cursor, "»«" if cursor == hint else "[]")
+            self._cursor(cursor, "»«" if cursor == hint else "[]", live)
 
     def _patch(self, level: int, index: int) -> Patch:
         node, look = (level, index), self.look
         if (patch := self.patches.get(node)) is None:
-            patch = self._patch(level - 1, index // self.spec.children) if level else Patch(look.tile)
+            patch = self._patch(level - 1, index // self.spec.children) if level else self.bare
             if patch.decided is None:
                 result = self.game.core.result_at(level, index) if 0 < level < self.spec.depth else PLAYING
                 if result != PLAYING:
                     patch = Patch(blend(look.faint if result == DRAW else look.teams[result], look.tile, 0.2), node)
                 elif node == self.preview:
-                    patch = Patch(look.preview, None, 1)
+                    patch = Patch(look.preview, None, look.dots[1])
                 elif node == self.area:
-                    patch = Patch(look.allowed if self.spec.depth > 1 else look.tile, None, 0)
+                    patch = Patch(look.allowed, None, look.dots[0])
                 if node in self.line:
                     patch = patch._replace(ground=look.winning)
             self.patches[node] = patch
@@ -126,8 +128,7 @@ class GridPainter:
         elif ruling.kind is Kind.CELL:
             team = self.game.core.result_at(level, move)
             if team == PLAYING:
-                dot = look.dots[patch.dot] if patch.dot < 2 or self.window.across.digits[-1].gap else "·"
-                self._cell(region, (dot,), look.faint if patch.dot < 2 else look.rule, patch.ground)
+                self._cell(region, (patch.dot,), look.faint, patch.ground)
             else:
                 self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], patch.ground, bold=True)
         elif ruling.kind in (Kind.GAP, Kind.LABEL):
@@ -149,7 +150,8 @@ class GridPainter:
 
     def _decided_block(self, node: Node, ground: str) -> None:
         level, index = node
-        region, result = self.window.place(index * self.cells_in[level], level), self.game.core.result_at(*node)
+        region = self.window.place(index * self.cells_in[level], level).intersection(self.window.region)
+        result = self.game.core.result_at(level, index)
         if result == DRAW:
             self.canvas.fill(region, ink(self.look.faint, ground), DRAWN)
         else:
@@ -160,22 +162,21 @@ class GridPainter:
         """It shows even inside a block that it has just decided."""
         look, region = self.look, self.window.place(move, self.spec.depth)
         team = self.game.core.result_at(self.spec.depth, move)
-        if not self.line:
+        if not self.line:  # the winning line shows instead
             ground = blend(look.teams[team], look.tile, 0.3)
             self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], ground, bold=True)
             self._flank(region, "()", ground)
 
-    def _cursor(self, move: Move, brackets: str) -> None:
+    def _cursor(self, move: Move, brackets: str, live: bool) -> None:
         look, game, region = self.look, self.game, self.window.place(move, self.spec.depth)
         ground = self._patch(self.spec.depth, move).ground
-        if not game.is_legal(move):
+        if not (live and game.is_legal(move)):
             self._flank(region, brackets, ground, reverse=True)
         elif region.height == 1:
             style = ink(look.teams[game.turn], look.tile, bold=True, reverse=True)
             self.canvas.write(region.x, region.y, brackets[0] + look.marks[game.turn] + brackets[1], style)
         else:
-            ghost = blend(look.teams[game.turn], look.allowed, 0.6)
-            self._cell(region, (look.marks[game.turn],), ghost, look.allowed, bold=True)
+            self._cell(region, (look.marks[game.turn],), look.teams[game.turn], look.allowed, bold=True)
             self.canvas.frame(region, look.frame, ink(look.teams[game.turn], look.allowed, bold=True))
             if brackets != "[]":
                 self._flank(region, brackets, look.allowed)
@@ -186,16 +187,18 @@ class GridPainter:
         self.canvas.write(region.right - 1, y, pair[1], style)
 
     def _slice_names(self) -> None:
-        last = self.window.across.digits[-1]
-        firsts = [c for c in self.columns if c.kind is Kind.CELL and c.part // last.weight % self.spec.side == 0]
-        width = self.window.across.sizes[-2]
+        """Each is centred over as much of its slice as shows."""
+        step, spec = self.window.across.digits[-1].weight, self.spec
+        cells = [column for column in self.columns if column.kind is Kind.CELL]
+        runs = (list(run) for _slice, run in groupby(cells, lambda column: column.part // (step * spec.side)))
+        slices = [(run[0], run[-1]) for run in runs]
         for row in self.rows:
-            for column in firsts if row.kind is Kind.LABEL else ():
-                move = column.part + row.part
-                name = " ".join(f"{axis}={n}" for axis, n in zip("zt", self.spec.point(move)[2:], strict=False))
+            for first, last in slices if row.kind is Kind.LABEL else ():
+                move, width = first.part + row.part, last.start + last.size - first.start
+                name = " ".join(f"{axis}={n}" for axis, n in zip("zt", spec.point(move)[2:], strict=False))
                 name = name if len(name) <= width else name.replace("=", "")
-                if not self._patch(row.level, move // self.cells_in[row.level]).decided and len(name) <= width:
-                    region = Region(column.start + self.dx, row.start + self.dy, width, 1)
+                if len(name) <= width and not self._patch(row.level, move // self.cells_in[row.level]).decided:
+                    region = Region(first.start + self.dx, row.start + self.dy, width, 1)
                     self.canvas.centre(region, (name,), ink(self.look.faint, self.look.page))
 
     def _frame(self) -> None:
@@ -203,14 +206,14 @@ class GridPainter:
         look, (across, down, region, left, top) = self.look, self.window
         self.canvas.frame(region.grow((1, 1, 1, 1)), look.frame, ink(look.rule, look.page))
         x, y = region.x + region.width // 2, region.y + region.height // 2
-        for more, *place, arrow in (
+        for more, column, row, arrow in (
             (left, region.x - 1, y, "◂"),
             (across.size - left - region.width, region.right, y, "▸"),
             (top, x, region.y - 1, "▴"),
             (down.size - top - region.height, x, region.bottom, "▾"),
         ):
             if more:
-                self.canvas.write(place[0], place[1], arrow, ink(look.accent, look.page, bold=True, reverse=True))
+                self.canvas.write(column, row, arrow, ink(look.accent, look.page, bold=True, reverse=True))
 
     def _rulers(self, cursor: Move | None) -> None:
         look, region = self.look, self.window.region

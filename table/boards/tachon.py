@@ -4,6 +4,7 @@ from textual.geometry import Region
 
 from engine.game import Move
 from engine.tachon.game import TachonGame
+from engine.tachon.spec import OPTIONS
 from table import sprites
 from table.boards.dice import NUMBER_KEYS, DiceBoard
 from table.canvas import Canvas, blend, ink
@@ -13,7 +14,6 @@ HEADER_HEIGHT = sprites.DIE_HEIGHT + 1
 BESIDE_SQUARES = 4  # rows: the cursor, the head, the letter and the key
 WIDEST_STACK = 8
 GAP = 3
-CROSS = "╳"
 
 
 class TachonBoard(DiceBoard):
@@ -32,6 +32,11 @@ class TachonBoard(DiceBoard):
         text = _("{move} has {left} of {size} left")
         left, size = game.left[game.target][self.cursor], game.sizes[game.target][self.cursor]
         return text.format(move=game.format_move(self.cursor), left=left, size=size)
+
+    def title(self) -> str:
+        """Without the sizes, which the board shows, and the options that are as usual."""
+        chosen = ((name, getattr(self.game.spec, name)) for name in OPTIONS)
+        return " ".join(["Tachón", *(f"{name}={value}" for name, value in chosen if value != OPTIONS[name][0])])
 
     def rules(self) -> list[str]:
         spec = self.game.spec
@@ -98,10 +103,10 @@ class TachonBoard(DiceBoard):
             style = ink(look.teams[1 - team] if crossed else colour, ground, bold=crossed)
             canvas.fill(place, style)
             if boxed:
-                canvas.centre(place, [CROSS * place.width * crossed], style)
+                canvas.centre(place, ["╳" * place.width * crossed], style)
                 canvas.write(place.x, y + 1, look.thin[0] * place.width * (square < size - 1), ink(colour, look.page))
             else:
-                canvas.centre(place, [CROSS if crossed else "□"], style)
+                canvas.centre(place, ["⊠" if crossed else "□"], style)
         line(top - 1, look.marks[team] if left else "†", colour)
         line(region.bottom - 2, game.format_move(character), colour, reverse=pointed)
         if aimed:

@@ -32,6 +32,9 @@ class TriumphBoard(DiceBoard):
     def effect(self) -> str:
         return effect(self.game, self.cursor)
 
+    def title(self) -> str:
+        return str(self.game.spec).replace("triumph", "Tic Tac Triumph")
+
     def rules(self) -> list[str]:
         rules = [
             _(
@@ -64,22 +67,21 @@ class TriumphBoard(DiceBoard):
             ground = blend(colour, look.tile, 0.25)
         inside, style = region.shrink((1, 1, 1, 1)), ink(colour, ground, bold=True)
         canvas.fill(inside, style)
-        canvas.frame(
-            region, look.frame, ink(look.accent, look.page, reverse=True) if pointed else ink(colour, look.page)
-        )
+        canvas.frame(region, look.frame, ink(look.accent if pointed else colour, look.page, bold=pointed))
         last = next((move for move in reversed(game.history) if not thrown(move)), None)
-        label = f"»{NUMBER_KEYS[cell]}«" if cell == self.hint else f"({NUMBER_KEYS[cell]})" if cell == last else ""
-        canvas.write(region.x + 1, region.y, label or f" {NUMBER_KEYS[cell]} ", ink(look.faint, look.page, bool(label)))
+        left, right = "»«" if cell == self.hint else "()" if cell == last else "  "
+        key = ink(look.accent if pointed else look.faint, look.page, bold=pointed, reverse=pointed)
+        canvas.write(region.x + 1, region.y, left + NUMBER_KEYS[cell] + right, key)
         if piece and inside.height < 5:
             canvas.centre(inside, [f"{look.marks[piece.team]}{piece.value}{look.lock * piece.locked}"], style)
             return
         if piece:
             canvas.centre(inside, sprites.numeral(piece.value), style)
-            canvas.centre(Region(inside.x, inside.y, inside.width, 1), [" ".join(look.marks[piece.team] * 3)], style)
+            canvas.centre(Region(inside.x, inside.y, inside.width, 1), [look.marks[piece.team]], style)
         foot = Region(inside.x, inside.bottom - 1, inside.width, 1)
         if piece and piece.locked:
             star = "*" if ground == look.winning else look.lock
-            canvas.centre(foot, [f"{star} {_('LOCKED')} {star}"], style)
+            canvas.centre(foot, [" ".join([star, _("LOCKED"), star])], style)
         elif pointed:
             after = acted_on(game, cell)
             text = f"→ {look.marks[after.team]} {after.value}" if after else "→ 0"

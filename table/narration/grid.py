@@ -13,10 +13,10 @@ def span(first: Point, last: Point) -> str:
     return _("{first} to {last}").format(first=format_point(first), last=format_point(last))
 
 
-def allowed_area(game: GridGame) -> str | None:
-    """None if the move may go anywhere."""
+def allowed_area(game: GridGame) -> str:
+    """As `3,3–5,5`, for a sentence that has a `to` already."""
     level, index = game.core.area
-    return span(*game.spec.corners(index, level)) if level else None
+    return "–".join(map(format_point, game.spec.corners(index, level)))
 
 
 class GridNarrator(Narrator):
@@ -35,14 +35,16 @@ class GridNarrator(Narrator):
         return remarks
 
     def request(self) -> str:
-        area = allowed_area(self.game)
-        return _("to move in {area}").format(area=area) if area else _("to move anywhere")
+        level, index = self.game.core.area
+        if not level:
+            return _("to move anywhere")
+        return _("to move in {area}").format(area=span(*self.game.spec.corners(index, level)))
 
     def refusal(self, move: Move) -> str:
         game, point = self.game, self.game.spec.point(move)
         level, index = game.core.area
         if game.spec.index_of(point, level) != index:
-            return _("the last move sent you to {area}").format(area=allowed_area(game))
+            return _("you must play in {area}").format(area=span(*game.spec.corners(index, level)))
         if game.mark_at(point) is not None:
             return _("that cell is taken")
         return _("that block is decided, so nobody plays in it")

@@ -21,7 +21,7 @@ class TachonNarrator(Narrator):
             text = _("rolls {roll}: too high, wasted") if wasted else _("rolls {roll}")
             return [Remark(team, text.format(roll=roll))]
         fell = not game.left[target][move]
-        text = _("erases a cross on {move}") if erasing else _("crosses out {move}") if fell else _("crosses {move}")
+        text = _("erases a cross on {move}") if erasing else _("finishes off {move}") if fell else _("crosses {move}")
         remarks = [Remark(team, text.format(move=game.format_move(move)), loud=fell)]
         if (lost := pips - 1) and game.turn != team:
             remarks.append(Remark(team, ngettext("loses {count} pip", "loses {count} pips", lost).format(count=lost)))

@@ -42,7 +42,7 @@ class TriumphNarrator(Narrator):
         remarks = [Remark(team, effect(game, move), loud=piece is not None and piece.locked)]
         game.play(move)
         if game.cells != expected:
-            remarks.append(Remark(None, _("pressure takes 1 from each open piece")))
+            remarks.append(Remark(None, _("pressure takes 1")))
         if game.pressing and not pressing and not game.over:
             remarks.append(Remark(None, _("Pressure starts! Each round now takes 1 from every open piece"), loud=True))
         if game.extra:

@@ -22,6 +22,10 @@ class Key(NamedTuple):
     """As Textual knows it: a click on the key bar presses it."""
 
 
+def cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
+
+
 class TableScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("l,L", "app.next_look"), Binding("escape", "leave")]
 
@@ -58,7 +62,7 @@ class TitleBar(Bar):
         canvas.fill(canvas.whole, style)
         start = canvas.write(1, 0, "NINEFOLD  ", ink(look.accent, look.page, bold=True, reverse=True))
         room = canvas.width - start - cell_len(right) - 3
-        canvas.write(start, 0, left if len(left) <= room else left[: max(room - 1, 0)] + "…", style)
+        canvas.write(start, 0, cut(left, room), style)
         canvas.write(canvas.width - cell_len(right) - 2, 0, f" {right} ", style)
 
 
@@ -74,9 +78,14 @@ class StatusBar(Bar):
         text = remark.text[:1].upper() + remark.text[1:]
         text = text if remark.team is None else f"{look.marks[remark.team]} {remark.text}"
         x = 0
-        if not note or cell_len(text) + cell_len(note) + 4 <= canvas.width:
-            x = canvas.write(0, 0, f" {text} ", ink(colour, look.page, bold=True, reverse=remark.loud)) + 1
-        canvas.write(x + 1, 0, note, ink(look.ink, look.page))
+        if remark.text and (not note or cell_len(text) + cell_len(note) + 4 <= canvas.width):
+            x = (
+                canvas.write(
+                    0, 0, f" {cut(text, canvas.width - 2)} ", ink(colour, look.page, bold=True, reverse=remark.loud)
+                )
+                + 1
+            )
+        canvas.write(x + 1, 0, cut(note, canvas.width - x - 2), ink(look.ink, look.page))
 
 
 class KeyBar(Bar):

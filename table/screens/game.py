@@ -21,7 +21,7 @@ from table.words import _
 
 
 class GameScreen(TableScreen):
-    """`side` shares the panel beside the board. `menu` makes the screen for Esc, where none lies under this one."""
+    """`side` shares the panel beside the board. `menu` makes the screen that Esc goes to."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h,H", "hint"),
@@ -37,6 +37,7 @@ class GameScreen(TableScreen):
         super().__init__()
         self.match, self.side, self.menu = match, side, menu
         self.board = board_for(match.game)
+        self.panel = Panel(match, self.board, lambda: self.table.profile.settings.evaluation)
         self.status = StatusBar(self._status)
         self.notice: Remark | None = None
         """Takes the place of the status until the next key or move."""
@@ -49,7 +50,7 @@ class GameScreen(TableScreen):
         with Horizontal():
             yield self.board
             with Vertical(id="side", classes="shared" if self.side else ""):
-                yield Panel(self.match, lambda: self.table.profile.settings.evaluation)
+                yield self.panel
                 if self.side:
                     yield self.side.add_class("guest")
         yield self.status
@@ -69,8 +70,8 @@ class GameScreen(TableScreen):
         async def guarded() -> None:
             try:
                 await work()
-            except* InputError as errors:
-                self.table.fail(InputError(str(errors.exceptions[0])))
+            except InputError as error:
+                self.table.fail(error)
 
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]  # a coroutine function
 
@@ -84,13 +85,16 @@ class GameScreen(TableScreen):
             board.follow()
             self.workers.cancel_group(self, "advice")
             self._evaluate()
+        for remark in news:
+            if remark.loud and remark.team is None:
+                self.notify(remark.text, markup=False)
         if any(remark.loud for remark in news) or (match.over and not self._ended):
             self.table.ring()
         self._ended = match.over
         self.redraw()
 
     def _titles(self) -> tuple[str, str]:
-        return str(self.match.game.spec), self.match.title
+        return self.board.title(), self.match.title
 
     def _status(self) -> tuple[Remark, str]:
         match = self.match
@@ -112,9 +116,10 @@ class GameScreen(TableScreen):
         if match.advisor and self.board.UNDO_KEY:
             keys.append(Key(self.board.UNDO_KEY, _("undo"), "u"))
         keys += [Key("Tab", _("chat"), "tab")] * (self.side is not None)
-        keys += [Key("Esc", _("menu"), "escape")] * (self.menu is not None or not self.is_first)
+        keys += [Key("Esc", _("menu"), "escape")] * (self.menu is not None)
+        keys.append(Key("M", _("sound"), "m"))
         keys += [Key("V", _("bar"), "v")] * (match.advisor is not None)
-        return [*keys, Key("L", _("look"), "l"), Key("M", _("sound"), "m"), Key("?", _("help"), "f1")]
+        return [*keys, Key("L", _("look"), "l"), Key("?", _("help"), "f1")]
 
     def _say(self, text: str, refusing: bool = False) -> None:
         self.notice = Remark(None, text, refusing)
@@ -125,6 +130,7 @@ class GameScreen(TableScreen):
     def on_board_pointed(self) -> None:
         self.notice = None
         self.status.redraw()
+        self.panel.redraw()
 
     def on_board_chosen(self, chosen: Board.Chosen) -> None:
         match = self.match
@@ -167,7 +173,7 @@ class GameScreen(TableScreen):
     def _evaluate(self) -> None:
         async def evaluate(advisor: Advisor) -> None:
             await advisor.evaluate(self.match.game)
-            self.query_one(Panel).redraw()
+            self.panel.redraw()
 
         if self.match.advisor and self.table.profile.settings.evaluation:
             self._start(partial(evaluate, self.match.advisor), "advice")
@@ -190,5 +196,3 @@ class GameScreen(TableScreen):
             self.board.focus()
         elif self.menu:
             self.app.switch_screen(self.menu())
-        else:
-            super().action_leave()

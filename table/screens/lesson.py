@@ -116,7 +116,7 @@ class LessonScreen(TableScreen):
             return Remark(None, _("press Enter to go on")), ""
         if self.watching:
             return Remark(None, _("watch")), self.board.note()
-        return Remark(self.attempt.game.turn, _("is you")), self.board.note()
+        return Remark(self.attempt.game.turn, self.attempt.narrator.request()), self.board.note()
 
     def _keys(self) -> list[Key]:
         enter = _("go on") if self.attempt.done else _("skip") if self.watching else _("play")

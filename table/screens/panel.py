@@ -7,6 +7,7 @@ from textwrap import wrap
 from textual.geometry import Region
 
 from engine.errors import printable
+from table.boards import Board
 from table.canvas import Canvas, Drawing, ink
 from table.match import Match
 from table.words import _
@@ -15,9 +16,9 @@ SHADES = "█▒▓░"  # so that the teams' shares differ without colours
 
 
 class Panel(Drawing):
-    def __init__(self, match: Match, evaluating: Callable[[], bool]) -> None:
+    def __init__(self, match: Match, board: Board, evaluating: Callable[[], bool]) -> None:
         super().__init__()
-        self.match, self.evaluating = match, evaluating
+        self.match, self.board, self.evaluating = match, board, evaluating
 
     @property
     def ground(self) -> str:
@@ -27,6 +28,9 @@ class Panel(Drawing):
         y = self._seats(canvas, 1) + 1
         if self.match.advisor and self.evaluating():
             y = self._evaluation(canvas, y, self.match.advisor.shares) + 1
+        if 0 < (height := self.board.overview_height()) < canvas.height - y:
+            self.board.paint_overview(canvas, y)
+            y += height + 1
         self._log(canvas, self._heading(canvas, y, _("Moves")))
 
     def _heading(self, canvas: Canvas, y: int, text: str) -> int:

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, NamedTuple
 
-from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
 
 from table.canvas import Canvas, Drawing, ink
 
-VALUE_WIDTH = 26
+VALUE_WIDTH = 28
 
 
 class Row(NamedTuple):
@@ -81,8 +80,11 @@ class Rows(Drawing, can_focus=True):
         canvas.frame(canvas.whole, look.frame, ink(look.accent if self.has_focus else look.rule, look.page))
         canvas.fill(inside, ink(look.ink, look.tile))
         canvas.clip = inside
+        airy = len(rows) + sum(row.heading for row in rows) <= inside.height + 1
+        y = inside.y - 1 - max(0, self.cursor + 1 - inside.height)
         for index, row in enumerate(rows):
-            line = Region(inside.x, inside.y + index - max(0, self.cursor + 1 - inside.height), inside.width, 1)
+            y += 1 + (airy and row.heading and index > 0)
+            line = Region(inside.x, y, inside.width, 1)
             if row.heading:
                 canvas.write(line.x + 1, line.y, row.label, ink(look.accent, look.tile, bold=True))
             else:
@@ -94,10 +96,10 @@ class Rows(Drawing, can_focus=True):
         if current and self.has_focus:
             style = ink(look.accent, look.tile, bold=True, reverse=True)
         canvas.fill(line, style)
-        canvas.write(line.x, line.y, f" {'▸' if current else ' '} {row.label}", style)
+        canvas.write(line.x, line.y, f" {'▸' if current else ' '}{row.label}", style)
         self.buttons.append((line, partial(self._click, index, 0)))
         if row.turn:
-            width = max(cell_len(row.value) + 4, min(VALUE_WIDTH, line.width - VALUE_WIDTH - 5))
+            width = min(VALUE_WIDTH, line.width * 3 // 5)
             place = Region(line.right - width - 1, line.y, width, 1)
             canvas.centre(place, [f"◂{row.value:^{width - 2}}▸"], style)
             self.buttons.append((place.grow((0, 1, 0, 0)), partial(self._click, index, 1)))
