@@ -121,12 +121,11 @@ class CodinGame(Dialect):
     def _choose(self, choices: list[Move], turn: Turn) -> Move:
         session = self.session
         if self._first_turn:
-            session.prepare()
             spent = max(process_time(), perf_counter() - self._turn_began)  # the first covers Python's start
             time = FIRST_TURN_MS - FIRST_TURN_RESERVE_MS - 1000 * spent
         else:
             time = TURN_MS - TURN_RESERVE_MS - 1000 * (perf_counter() - self._turn_began)
-        if len(choices) == 1:
+        if len(choices) == 1 and not self._first_turn:  # the first search loads what the later ones have no time for
             return choices[0]
         only = tuple(choices) if len(choices) < session.game.count() else ()
         move = session.search(Limits(max(time - session.settings.moveoverhead, 1), searchmoves=only), turn.stop).move

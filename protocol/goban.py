@@ -50,8 +50,10 @@ class Goban:
 
     def vertex(self, move: Move) -> str:
         """A move as GTP spells it: a letter, never I, and a row counted from 1 at the bottom."""
-        column, row = self.places[move]
-        return f"{COLUMNS[column]}{self.size - row}"
+        return self.vertex_at(self.places[move])
+
+    def vertex_at(self, place: Place) -> str:
+        return f"{COLUMNS[place[0]]}{self.size - place[1]}"
 
     def parse_vertex(self, word: str) -> Move:
         """Raises CommandError for a word that is no vertex, and MoveError for a vertex that is no cell."""

@@ -25,6 +25,9 @@ class GtpDriver(Driver):
 
     def _greet(self, game: Game) -> None:
         self._commands = set(self._ask("list_commands").split())
+        shortest = self.settings.st or (self.settings.tc.seconds if self.settings.tc else math.inf)
+        if shortest < 1 and "ninefold-limits" not in self._commands:
+            self.warnings = ["speaks GTP, which cannot ask for less than a second"]
         for name, value in self.settings.options:
             own = "ninefold-option" in self._commands and name not in self._commands
             self._ask(f"{'ninefold-option ' * own}{name} {value}")

@@ -1,38 +1,39 @@
 """GoGui's graphics commands, which show on a Go board what stones cannot."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from cython_core import DRAW
 from engine.events import Line
 from engine.game import Move
 from protocol.gtp.match import Match
 
-OPEN = ("#f0d9a6", "#dcb872")  # neighbouring blocks differ
-ALLOWED = ("#b4e3a2", "#8fcf7e")
-DECIDED = {0: "#5c6670", 1: "#f7f7f7", DRAW: "#b9aea0"}
+OPEN = ("#fff0c8", "#d9ac60")  # neighbouring blocks differ
+ALLOWED = ("#8ce6a0", "#50c878")
+DECIDED = {0: "#202c44", 1: "#d8ecff", DRAW: "#8c8c8c"}
+NO_CELL = "#000000"
 WINNING_LINE = "#e8604c"
-LOSING, EVEN, WINNING = (232, 96, 76), (245, 225, 130), (96, 190, 100)
+LOSING, EVEN, WINNING = (240, 50, 50), (255, 240, 60), (0, 200, 90)
 
 
 def board(match: Match) -> str:
     """Every cell's colour, so that none is left over from an earlier position."""
-    return colour_lines(match, board_colours(match).items())
+    return colour_lines(match, board_colours(match))
 
 
 def area(match: Match) -> str:
     moves = match.game.moves()
-    lines = [colour_lines(match, ((move, ALLOWED[1]) for move in moves)), f"TEXT {match.status()}; moves: {len(moves)}"]
-    return "\n".join(filter(None, lines))
+    colours = colour_lines(match, board_colours(match) | dict.fromkeys(moves, ALLOWED[1]))
+    return f"{colours}\nTEXT {match.status()}; legal moves: {len(moves)}"
 
 
 def values(match: Match, lines: Sequence[Line]) -> str:
     """Each move with the mover's expected score in percent."""
     if not lines:
-        return f"TEXT {match.status()}"
+        return area(match)
     vertex, best = match.goban.vertex, lines[0]
     labels = " ".join(f"{vertex(line.moves[0])} {100 * line.value:.0f}" for line in lines)
-    colours = colour_lines(match, ((line.moves[0], shade(line.value)) for line in lines))
+    colours = colour_lines(match, board_colours(match) | {line.moves[0]: shade(line.value) for line in lines})
     text = f"{match.status()}: {vertex(best.moves[0])} scores {100 * best.value:.0f}%"
     return f"{colours}\nLABEL {labels}\nTEXT {text}"
 
@@ -58,8 +59,9 @@ def shade(value: float) -> str:
     return "#" + "".join(f"{round(even + weight * (full - even)):02x}" for even, full in zip(EVEN, end, strict=True))
 
 
-def colour_lines(match: Match, colours: Iterable[tuple[Move, str]]) -> str:
+def colour_lines(match: Match, colours: dict[Move, str]) -> str:
     goban, vertices = match.goban, defaultdict(list)
-    for move, colour in colours:
-        vertices[colour].append(goban.vertex(move))
+    for row, moves in enumerate(goban.rows()):
+        for column, move in enumerate(moves):
+            vertices[NO_CELL if move is None else colours[move]].append(goban.vertex_at((column, row)))
     return "\n".join(f"COLOR {colour} {' '.join(group)}" for colour, group in vertices.items())
