@@ -1,10 +1,12 @@
 """The referee processes of one run on one machine."""
 
 import contextlib
+import os
 import pickle
 import subprocess
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from arena.referee import Job, Referee
@@ -25,9 +27,11 @@ class WorkerError(InputError):
 class Crew:
     """Gives each caller an idle referee, and starts another when there is none. Safe to use from many threads."""
 
-    def __init__(self) -> None:
+    def __init__(self, cores: Collection[int] = ()) -> None:
+        """Each referee is kept, with its engines, on one of `cores` that no other has."""
+        self._cores = cores
         self._lock = threading.Lock()
-        self._all: list[subprocess.Popen[bytes]] = []
+        self._all: dict[subprocess.Popen[bytes], int | None] = {}  # each with its core
         self._idle: list[subprocess.Popen[bytes]] = []
         self._closed = False
 
@@ -54,7 +58,8 @@ class Crew:
         """End every referee and its engines, in mid-game or not, and wait until they are gone."""
         with self._lock:
             self._closed = True
-        self._dismiss(list(self._all))
+            children = list(self._all)
+        self._dismiss(children)
 
     def _take(self) -> "subprocess.Popen[bytes]":
         with self._lock:
@@ -63,10 +68,14 @@ class Crew:
             if self._idle:
                 return self._idle.pop()
             try:
-                self._all.append(spawn(python_command("arena.workers.child")))
+                child = spawn(python_command("arena.workers.child"))
             except OSError as error:
                 raise WorkerError(f"cannot start a referee: {error.strerror}; lower --concurrency") from None
-            return self._all[-1]
+            self._all[child] = core = next((core for core in self._cores if core not in self._all.values()), None)
+            if sys.platform == "linux" and core is not None:
+                with contextlib.suppress(OSError):
+                    os.sched_setaffinity(child.pid, [core])
+            return child
 
     def _dismiss(self, children: "list[subprocess.Popen[bytes]]") -> None:
         for child in children:
@@ -80,5 +89,5 @@ class Crew:
             except subprocess.TimeoutExpired:
                 kill_group(child)
             child.stdout.close()
-        with self._lock:
-            self._all = [child for child in self._all if child not in children]
+            with self._lock:
+                self._all.pop(child, None)

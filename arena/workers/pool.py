@@ -1,5 +1,7 @@
 """What a run needs from the place where its games are played, and that place on one machine."""
 
+import os
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
@@ -27,7 +29,9 @@ class LocalPool:
 
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
-        self._crew = Crew()
+        # With no core to spare, an engine that is woken on another game's core waits there for milliseconds.
+        cores = os.sched_getaffinity(0) if sys.platform == "linux" else ()
+        self._crew = Crew(cores if len(cores) == concurrency else ())
         self._threads = ThreadPoolExecutor(concurrency)
 
     def capacity(self) -> int:
