@@ -1,0 +1,121 @@
+"""The kernel for flat boards of two teams: Gomoku, Qubic and their kin."""
+
+from libc.math cimport exp  # no-cython-lint
+from libc.stdint cimport INT32_MAX, INT32_MIN  # no-cython-lint
+
+import os
+from functools import cache, lru_cache
+
+import cython_core
+
+include "search/imports.pxi"
+include "flat/patterns.pxi"
+include "flat/board.pxi"
+include "flat/network.pxi"
+include "flat/rules.pxi"
+include "flat/playouts.pxi"
+include "flat/threats.pxi"
+include "flat/candidates.pxi"
+include "search/position.pxi"
+include "search/counting.pxi"
+include "search/root.pxi"
+include "search/tree.pxi"
+include "search/alphabeta_table.pxi"
+include "flat/search.pxi"
+include "search/alphabeta_task.pxi"
+include "flat/proving.pxi"
+include "search/proof.pxi"
+
+MAGIC = b"NFGOMOK1"  # the name and version of the format of the weights, which is then a struct Weights
+
+
+def fits(spec):
+    """Whether the kernel plays this engine.grid.spec.GridSpec."""
+    reach = min(spec.length - (spec.line != "exact"), spec.side - 1)
+    return spec.depth == 1 and spec.teams == 2 and spec.cells <= MAX_CELLS and reach <= MAX_SIGHT
+
+
+@cache
+def shipped_weights():
+    with open(os.path.join(cython_core.__path__[0], "flat", "gomoku.bin"), "rb") as file:
+        return file.read()
+
+
+cdef class Tables:
+    """All that the positions of one spec share."""
+
+    cdef Board board
+    cdef bytearray room
+    cdef Network* network  # in `room`, with each row on a cache line of its own
+
+    def __init__(self, spec, bytes weights):
+        if not fits(spec):
+            raise ValueError(f"the flat kernel does not play {spec}")
+        if weights and not (weights.startswith(MAGIC) and len(weights) == len(MAGIC) + sizeof(Weights)):
+            raise ValueError("the Gomoku weights are damaged or of another version")
+        cdef Board* board = &self.board
+        self.room = bytearray(sizeof(Network) + 64)
+        self.network = <Network*>aligned(<char*>self.room)
+        lay_out(board, spec.length, spec.side, spec.dimensions, spec.line == "exact")
+        assign_rows(&board.sight, len(weights) > 0)
+        cdef int usual = 0, slot = centre(board) * board.directions
+        if not weights:
+            for slot in range(slot, slot + board.directions):
+                usual += board.sight.patterns[board.bare_codes[slot]].row
+            count_windows(&self.network.of[0], 2 * usual)
+        else:
+            memcpy(&self.network.of[0], <char*>weights + <int>len(MAGIC), sizeof(Weights))
+        mirror_weights(self.network)
+
+    def __dealloc__(self):
+        clear_away(&self.board)
+
+
+tables_for = lru_cache(maxsize=4)(Tables)
+
+
+cdef class Position(BasePosition):
+    """Made as the general grid's is, from marks that it has accepted.
+
+    Five in a row in the plane is judged by learnt `weights`, by default the shipped ones. Other games, and this one
+    with empty weights, are judged by counting windows.
+    """
+
+    cdef Tables tables  # lent to the state and its clones
+
+    def __init__(self, spec, marks=(), int turn=0, last=None, weights=None):
+        cdef State* s = &self.state
+        if (spec.length, spec.dimensions) != (5, 2):
+            weights = b""
+        self.tables = tables_for(spec, shipped_weights() if weights is None else weights)
+        s.network = self.tables.network
+        if not allocate(s, &self.tables.board):
+            raise MemoryError
+        clear_board(s)
+        for cell, team in marks:
+            place(s, cell, team)
+        s.turn = turn
+        s.result = result_of_marks(s)
+
+    def evaluation(self):
+        """The network's centipawns for the mover."""
+        return evaluate(&self.state)
+
+    def write_inputs(self, uint16_t[:, ::1] rows not None, uint8_t[::1] sensible not None):
+        """For training: each slot's row for the mover and for the other team, and which cells the search would try.
+
+        Returns how many it would.
+        """
+        cdef State* s = &self.state
+        cdef Moves moves
+        cdef int slots = s.board.cells * s.board.directions, i, side
+        if rows.shape[0] != slots or rows.shape[1] != 2 or sensible.shape[0] != s.board.cells:
+            raise ValueError("the arrays do not fit the board")
+        for i in range(slots):
+            for side in range(2):
+                rows[i, side] = s.board.sight.patterns[s.codes[i].of[s.turn ^ side]].row
+        list_sensible(s, &moves)
+        sensible[:] = 0
+        for i in range(moves.count):
+            sensible[moves.items[i]] = 1
+        return moves.count

@@ -1,0 +1,108 @@
+# A flat board's geometry. A move is a cell's index, with x changing fastest.
+
+cdef enum:
+    CELL_BITS = 10
+    MAX_CELLS = 1 << CELL_BITS
+    MAX_WORDS = MAX_CELLS // 64
+    MAX_DIRECTIONS = 40  # in 4D, counting opposite ones once
+    MAX_LINES = 7000  # L2 S10 D3 and L2 S5 D4 have most
+
+cdef struct Link:  # a cell that sees the one being marked
+    uint16_t cell
+    uint16_t slot  # cell * directions + direction
+    uint16_t bit  # where its codes show the mark
+    uint16_t beyond  # the higher bits of that half: one is set unless the view stops sooner
+
+cdef struct Crossing:  # a whole line of the board, edge to edge, through one cell
+    uint16_t line
+    uint8_t direction, place  # how far along the line the cell is
+
+cdef struct Board:
+    Sight sight
+    int side, dimensions, cells, words, directions, lines
+    int[MAX_DIRECTIONS] strides
+    int[MAX_CELLS + 1] first_link, first_crossing
+    Link* links
+    Crossing* crossings  # only lines of L cells or more
+    uint16_t* bare_codes  # by slot, on the empty board
+
+
+cdef int steps_to_edge(Board* board, int cell, int direction, int sign) noexcept nogil:
+    # In balanced ternary, the vectors above zero are one of each opposite pair.
+    cdef int vector = direction + board.directions + 1, steps = board.side, step
+    for _ in range(board.dimensions):
+        step = sign * (vector % 3 - 1)
+        if step:
+            steps = min(steps, cell % board.side if step < 0 else board.side - 1 - cell % board.side)
+        vector //= 3
+        cell //= board.side
+    return steps
+
+
+cdef void add_links(Board* board, int cell, int direction, int sign, int steps) noexcept nogil:
+    cdef int shift = board.sight.half if sign > 0 else 0, other, k  # a cell ahead sees this one behind it
+    for k in range(min(steps, board.sight.reach)):
+        other = cell + sign * (k + 1) * board.strides[direction]
+        board.links[board.first_link[cell + 1]] = Link(
+            other, other * board.directions + direction, 1 << (shift + k), ((1 << board.sight.half) - (2 << k)) << shift
+        )
+        board.first_link[cell + 1] += 1
+
+
+cdef void cross(Board* board, int cell, int direction) noexcept nogil:
+    """Note a line through a cell. The cells before it have theirs."""
+    cdef int ahead = steps_to_edge(board, cell, direction, 1), behind = steps_to_edge(board, cell, direction, -1)
+    cdef Sight* sight = &board.sight
+    cdef Crossing* earlier
+    cdef int line = board.lines
+    board.bare_codes[cell * board.directions + direction] = blind_code(sight)
+    if ahead + behind + 1 < sight.length:
+        return
+    board.bare_codes[cell * board.directions + direction] = (
+        1 << min(ahead, sight.reach) | 1 << (sight.half + min(behind, sight.reach))
+    )
+    add_links(board, cell, direction, 1, ahead)
+    add_links(board, cell, direction, -1, behind)
+    if behind:
+        earlier = board.crossings + board.first_crossing[cell - board.strides[direction]]
+        while earlier.direction != direction:
+            earlier += 1
+        line = earlier.line
+    board.lines += behind == 0
+    board.crossings[board.first_crossing[cell + 1]] = Crossing(line, direction, behind)
+    board.first_crossing[cell + 1] += 1
+
+
+cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact) except -1:
+    """`board` is zeroed, and is given to `clear_away` in the end."""
+    cdef int cell, direction, vector, unit
+    board.side, board.dimensions = side, dimensions
+    board.cells = (<object>side) ** <object>dimensions
+    board.words = (board.cells + 63) // 64
+    board.directions = 3 ** <object>dimensions // 2
+    learn_patterns(&board.sight, length, side, exact)
+    for direction in range(board.directions):
+        vector, unit = direction + board.directions + 1, 1
+        for _ in range(dimensions):
+            board.strides[direction] += (vector % 3 - 1) * unit
+            vector //= 3
+            unit *= side
+    cdef size_t slots = board.cells * board.directions
+    board.links = <Link*>malloc(slots * 2 * board.sight.reach * sizeof(Link))
+    board.crossings = <Crossing*>malloc(slots * sizeof(Crossing))
+    board.bare_codes = <uint16_t*>malloc(slots * sizeof(uint16_t))
+    if board.links == NULL or board.crossings == NULL or board.bare_codes == NULL:
+        raise MemoryError
+    for cell in range(board.cells):
+        board.first_link[cell + 1] = board.first_link[cell]
+        board.first_crossing[cell + 1] = board.first_crossing[cell]
+        for direction in range(board.directions):
+            cross(board, cell, direction)
+    return 0
+
+
+cdef void clear_away(Board* board) noexcept nogil:
+    free(board.sight.patterns)
+    free(board.links)
+    free(board.crossings)
+    free(board.bare_codes)

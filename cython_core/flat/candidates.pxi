@@ -1,0 +1,103 @@
+# Which moves are worth trying, in what order, and what a position is worth.
+
+cdef enum:
+    FEW_CELLS = 64  # with no more empty ones than this, all are candidates
+    NEAR_ENOUGH = 2
+
+cdef struct Moves:
+    int count
+    bint complete  # as in Choices
+    int[MAX_CELLS] items  # cells; once ranked, rank << CELL_BITS | cell
+
+
+cdef int look(State* s, Hidden* hidden) noexcept nogil:
+    """The mover's score, and the hidden layer on the way to it."""
+    absorb(s, s.journal + s.absorbed, s.journal + s.changes, 1)
+    s.absorbed = s.changes
+    hidden_layer(&s.network.of[s.turn], &s.pool, hidden)
+    return score_from(&s.network.of[s.turn], hidden)
+
+
+cdef inline int evaluate(State* s) noexcept nogil:
+    cdef Hidden hidden
+    return look(s, &hidden)
+
+
+cdef void list_near(State* s, Moves* moves) noexcept nogil:
+    cdef uint32_t[64] nearness
+    cdef Cells near
+    cdef int word, i
+    moves.count = 0
+    if s.empties > FEW_CELLS:
+        for word in range(s.board.words):
+            for i in range(64):
+                nearness[i] = (s.tally[0][64 * word + i] & NEARS) + (s.tally[1][64 * word + i] & NEARS)
+            near.bits[word] = matches(nearness, -NEAR_ENOUGH)
+        moves.count = list_cells(s, &near, moves.items)
+    if moves.count == 0:
+        moves.count = list_cells(s, &s.empty, moves.items)
+    moves.complete = moves.count == s.empties
+
+
+cdef void list_sensible(State* s, Moves* moves) noexcept nogil:
+    """At least one move: the only one that a four or a fork leaves, the answers to forks, or those near the marks."""
+    cdef uint32_t own = summary(s, s.turn), other = summary(s, 1 - s.turn)
+    moves.count, moves.complete = 1, True
+    if own & WINS:
+        moves.items[0] = first_cell(s, s.turn, WINS)
+    elif other & WINS:
+        moves.items[0] = first_cell(s, 1 - s.turn, WINS)
+    elif own & FORKS:
+        moves.items[0] = first_cell(s, s.turn, FORKS)
+    elif other & FORKS:
+        moves.count = answers_to_forks(s, moves.items)
+        if moves.count == 0:
+            moves.count, moves.items[0] = 1, first_cell(s, 1 - s.turn, FORKS)
+    else:
+        list_near(s, moves)
+
+
+cdef inline void rank_moves(State* s, Moves* moves, Hidden* hidden) noexcept nogil:
+    cdef Features weights = rank_weights(&s.network.of[s.turn], hidden)
+    cdef int i
+    for i in range(moves.count):
+        moves.items[i] += (weigh(s.features[moves.items[i]].of, weights.of) >> RANK_SHIFT) * MAX_CELLS
+
+
+cdef inline int take_best(Moves* moves, int below) noexcept nogil:
+    """The highest item under `below`, given that there is one."""
+    cdef uint32_t gap = UINT32_MAX  # an item at or above `below` wraps round to a wider gap than any other
+    cdef int i
+    for i in range(moves.count):
+        gap = min(gap, <uint32_t>(below - 1) - <uint32_t>moves.items[i])
+    return <uint32_t>(below - 1) - gap
+
+
+cdef int centre(Board* board) noexcept nogil:
+    cdef int cell = 0
+    for _ in range(board.dimensions):
+        cell = cell * board.side + board.side // 2
+    return cell
+
+
+cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+    cdef Moves moves
+    cdef Hidden hidden
+    cdef int item = INT32_MAX, i
+    look(s, &hidden)
+    list_sensible(s, &moves)
+    if s.empties == s.board.cells > FEW_CELLS and s.board.side > s.board.sight.length:
+        moves.count, moves.complete, moves.items[0] = 1, False, centre(s.board)
+    rank_moves(s, &moves, &hidden)
+    cdef int top = take_best(&moves, INT32_MAX) >> CELL_BITS
+    out.count = min(moves.count, <int>WIDTH)
+    out.complete = moves.complete and moves.count <= WIDTH
+    for i in range(out.count):
+        item = take_best(&moves, item) if moves.count > WIDTH else moves.items[i]
+        out.items[i] = Choice(item & (MAX_CELLS - 1), exp(max((item >> CELL_BITS) - top, -20 * NAT) / <double>NAT))
+    spend(meter, moves.count * (2 if moves.count <= WIDTH else 8))
+
+
+cdef void estimate(State* s, double* scores) noexcept nogil:
+    scores[s.turn] = expected_score(evaluate(s))
+    scores[1 - s.turn] = 1 - scores[s.turn]

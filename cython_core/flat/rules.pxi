@@ -1,0 +1,297 @@
+# The position, and making and unmaking moves.
+#
+# A move changes the codes of the empty cells that see it, and so their tallies. Each change goes into a journal,
+# from which `unmake` takes it back and the network catches up when it is next asked: a threat search never asks.
+
+cdef extern from "flat/lanes.h" nogil:
+    uint64_t matches "nf_matches"(const uint32_t* words, uint32_t mask)  # of 64, those that share a bit
+
+cdef struct Codes:
+    uint16_t[2] of  # by team
+
+cdef struct Change:
+    uint16_t cell, slot
+    Codes before, after
+
+cdef struct Cells:
+    uint64_t[MAX_WORDS] bits
+
+cdef struct State:
+    uint32_t[2][MAX_CELLS] tally  # by team; 0 on a marked cell and past the last
+    Cells[2] marks
+    Cells empty
+    Pool pool  # the sum of all cells' clipped features, less the empty board's
+    uint64_t hash
+    int turn, result, empties
+    int changes, absorbed  # in the journal, and how many of them the network has seen
+    Board* board
+    Network* network
+    void* memory  # holds the next three
+    Features* features  # by cell, each on a cache line of its own
+    Codes* codes  # by slot
+    Change* journal
+
+cdef struct Undo:
+    int changes
+
+
+cdef inline bint holds(Cells* cells, int cell) noexcept nogil:
+    return cells.bits[cell >> 6] >> (cell & 63) & 1
+
+
+cdef inline void flip(Cells* cells, int cell) noexcept nogil:
+    cells.bits[cell >> 6] ^= 1ULL << (cell & 63)
+
+
+cdef inline void* aligned(void* memory) noexcept nogil:
+    """The start of the next cache line."""
+    return <char*>memory + (-<size_t>memory & 63)
+
+
+cdef bint allocate(State* s, Board* board) noexcept nogil:
+    """A slot changes at most once for each cell that it sees and once for its own, which bounds the journal."""
+    cdef size_t slots = board.cells * board.directions
+    cdef size_t changes = board.first_link[board.cells] + board.first_crossing[board.cells] + 1
+    s.board = board
+    s.memory = malloc((board.cells + 1) * sizeof(Features) + slots * sizeof(Codes) + changes * sizeof(Change))
+    s.features = <Features*>aligned(s.memory)
+    s.codes = <Codes*>(s.features + board.cells)
+    s.journal = <Change*>(s.codes + slots)
+    return s.memory != NULL
+
+
+cdef void release(State* s) noexcept nogil:
+    free(s.memory)
+    s.memory = NULL
+
+
+cdef bint clone(State* to, State* s) noexcept nogil:
+    release(to)
+    to[0] = s[0]
+    if not allocate(to, s.board):
+        return False
+    memcpy(to.features, s.features, <char*>(s.journal + s.changes) - <char*>s.features)
+    return True
+
+
+cdef inline bint reserve(State* s) noexcept nogil:
+    return True
+
+
+cdef void clear_board(State* s) noexcept nogil:
+    """`s` is zeroed but for its pointers."""
+    cdef Board* board = s.board
+    cdef Pattern* pattern
+    cdef int cell, slot, team, i
+    for cell in range(board.cells):
+        flip(&s.empty, cell)
+        s.features[cell] = s.network.of[0].bias
+        for slot in range(cell * board.directions, (cell + 1) * board.directions):
+            pattern = board.sight.patterns + board.bare_codes[slot]
+            for team in range(2):
+                s.codes[slot].of[team] = board.bare_codes[slot]
+                s.tally[team][cell] += pattern.tally
+                for i in range(FEATURES):
+                    s.features[cell].of[i] += s.network.of[team].rows[pattern.row].of[i]
+    s.empties = board.cells
+    s.result = PLAYING
+
+
+cdef inline int teams(State* s) noexcept nogil:
+    return 2
+
+
+cdef inline int turn(State* s) noexcept nogil:
+    return s.turn
+
+
+cdef inline bint is_chance(State* s) noexcept nogil:
+    return False
+
+
+cdef inline int result(State* s) noexcept nogil:
+    return s.result
+
+
+cdef inline uint64_t mark_key(int cell, int team) noexcept nogil:
+    return mix((2 * cell + team + 1) * 0x9E3779B97F4A7C15ULL)
+
+
+cdef inline uint64_t key(State* s) noexcept nogil:
+    return s.hash ^ (s.turn + 2)
+
+
+cdef inline int node_work(State* s) noexcept nogil:
+    return 4 * s.board.directions + 8 * s.board.words
+
+
+cdef inline void absorb(State* s, Change* change, Change* end, int sign) noexcept nogil:
+    """Add changes to the features and the pool, or take them out. Their order makes no difference."""
+    cdef Pattern* patterns = s.board.sight.patterns
+    cdef Features* x = s.network.of[0].rows
+    cdef Features* o = s.network.of[1].rows
+    cdef Features* features = s.features
+    cdef int16_t[FEATURES] growth
+    cdef Change* pause
+    cdef Codes* old
+    cdef Codes* new
+    cdef int i
+    while change != end:
+        pause = change + min(end - change, <int>EXCHANGES_PER_SUM)
+        for i in range(FEATURES):
+            growth[i] = 0
+        while change != pause:
+            old, new = &change.before if sign > 0 else &change.after, &change.after if sign > 0 else &change.before
+            exchange(
+                features[change.cell].of, growth, x[patterns[old.of[0]].row].of, x[patterns[new.of[0]].row].of,
+                o[patterns[old.of[1]].row].of, o[patterns[new.of[1]].row].of,
+            )
+            change += 1
+        for i in range(FEATURES):
+            s.pool.of[i] += growth[i]
+
+
+cdef inline void recode(State* s, Pattern* patterns, Change* change, Codes before, Codes after) noexcept nogil:
+    s.codes[change.slot] = after
+    s.tally[0][change.cell] += patterns[after.of[0]].tally - patterns[before.of[0]].tally
+    s.tally[1][change.cell] += patterns[after.of[1]].tally - patterns[before.of[1]].tally
+
+
+cdef inline Change* note_changes(State* s, Change* change, int cell, int team) noexcept nogil:
+    """Every link is written down, and kept only if it changed: a branch here could not be predicted."""
+    cdef Link* link = s.board.links + s.board.first_link[cell]
+    cdef Link* end = s.board.links + s.board.first_link[cell + 1]
+    cdef Codes* codes = s.codes
+    cdef uint32_t own, other, own_sees, other_sees
+    while link != end:
+        change.cell, change.slot, change.before = link.cell, link.slot, codes[link.slot]
+        own, other = codes[link.slot].of[team], codes[link.slot].of[1 - team]
+        own_sees, other_sees = -<uint32_t>(own & link.beyond != 0), -<uint32_t>(other & link.beyond != 0)
+        change.after.of[team] = own | link.bit & own_sees
+        change.after.of[1 - team] = other & ~link.beyond | link.bit & other_sees
+        change += (own_sees | other_sees) & 1
+        link += 1
+    return change
+
+
+cdef inline void toggle(State* s, int cell, int team) noexcept nogil:
+    flip(&s.marks[team], cell)
+    flip(&s.empty, cell)
+    s.hash ^= mark_key(cell, team)
+
+
+cdef void place(State* s, int cell, int team) noexcept nogil:
+    cdef Board* board = s.board
+    cdef Change* first = s.journal + s.changes
+    cdef Change* end = note_changes(s, first, cell, 1) if team else note_changes(s, first, cell, 0)
+    cdef Pattern* patterns = board.sight.patterns
+    cdef int i
+    for i in range(board.first_crossing[cell], board.first_crossing[cell + 1]):
+        end.cell, end.slot = cell, cell * board.directions + board.crossings[i].direction
+        end.before = s.codes[end.slot]
+        end.after.of[0] = end.after.of[1] = blind_code(&board.sight)
+        end += 1
+    s.changes = end - s.journal
+    while first != end:
+        recode(s, patterns, first, first.before, first.after)
+        first += 1
+    toggle(s, cell, team)
+    s.empties -= 1
+
+
+cdef inline void make(State* s, move_t move, Undo* undo) noexcept nogil:
+    undo.changes = s.changes
+    s.result = s.turn if s.tally[s.turn][move] >= WIN else DRAW if s.empties == 1 else PLAYING
+    place(s, move, s.turn)
+    s.turn ^= 1
+
+
+cdef void unmake(State* s, move_t move, Undo* undo) noexcept nogil:
+    cdef Pattern* patterns = s.board.sight.patterns
+    cdef Change* change = s.journal + undo.changes
+    cdef Change* end = s.journal + s.changes
+    if s.absorbed > undo.changes:
+        absorb(s, change, s.journal + s.absorbed, -1)
+        s.absorbed = undo.changes
+    while change != end:
+        recode(s, patterns, change, change.after, change.before)
+        change += 1
+    s.changes = undo.changes
+    s.turn ^= 1
+    toggle(s, move, s.turn)
+    s.empties += 1
+    s.result = PLAYING
+
+
+cdef inline uint32_t summary(State* s, int team) noexcept nogil:
+    """The bits that any cell's tally has."""
+    cdef uint32_t* tally = s.tally[team]
+    cdef uint32_t bits = 0
+    cdef int cell
+    for cell in range(64 * s.board.words):
+        bits |= tally[cell]
+    return bits
+
+
+cdef inline int list_cells(State* s, Cells* cells, int* out) noexcept nogil:
+    cdef uint64_t bits
+    cdef int count = 0, word
+    for word in range(s.board.words):
+        bits = cells.bits[word]
+        while bits:
+            out[count] = 64 * word + lowest(bits)
+            count += 1
+            bits &= bits - 1
+    return count
+
+
+cdef inline void add_cells(State* s, Cells* cells, int team, uint32_t fields) noexcept nogil:
+    """Add those whose tally has any of these bits."""
+    cdef int word
+    for word in range(s.board.words):
+        cells.bits[word] |= matches(&s.tally[team][64 * word], fields)
+
+
+cdef inline int first_cell(State* s, int team, uint32_t fields) noexcept nogil:
+    """The lowest whose tally has any of these bits, or -1."""
+    cdef uint64_t bits
+    cdef int word
+    for word in range(s.board.words):
+        bits = matches(&s.tally[team][64 * word], fields)
+        if bits:
+            return 64 * word + lowest(bits)
+    return -1
+
+
+cdef inline bint winning_move(State* s, move_t* out) noexcept nogil:
+    cdef int cell = first_cell(s, s.turn, WINS)
+    if cell >= 0:
+        out[0] = cell
+    return cell >= 0
+
+
+cdef inline uint64_t count_moves(State* s) noexcept nogil:
+    return s.empties
+
+
+cdef inline bint is_legal(State* s, move_t move) noexcept nogil:
+    return move < <move_t>s.board.cells and holds(&s.empty, move)
+
+
+cdef int list_moves(State* s, move_t first, move_t* out, int room) noexcept nogil:
+    cdef int count = 0
+    while s.result == PLAYING and first < <move_t>s.board.cells and count < room:
+        out[count] = first
+        count += holds(&s.empty, first)
+        first += 1
+    return count
+
+
+cdef inline bint count_leaves(State* s, int depth, uint64_t* leaves) noexcept nogil:
+    cdef int word
+    leaves[0] = s.empties
+    if depth == 2:
+        for word in range(s.board.words):
+            leaves[0] -= popcount(matches(&s.tally[s.turn][64 * word], WINS))
+        leaves[0] *= s.empties - 1
+    return depth <= 2
