@@ -23,6 +23,7 @@ include "search/tree.pxi"
 include "search/alphabeta_table.pxi"
 include "flat/search.pxi"
 include "search/alphabeta_task.pxi"
+include "flat/symmetry.pxi"
 include "flat/proving.pxi"
 include "search/proof.pxi"
 

@@ -103,6 +103,7 @@ cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact)
 
 cdef void clear_away(Board* board) noexcept nogil:
     free(board.sight.patterns)
+    free(board.sight.dangers)
     free(board.links)
     free(board.crossings)
     free(board.bare_codes)

@@ -80,22 +80,26 @@ cdef int centre(Board* board) noexcept nogil:
     return cell
 
 
+cdef void offer_ranked(Moves* moves, Choices* out, Meter* meter) noexcept nogil:
+    """As many of the best as fit."""
+    cdef int top = take_best(moves, INT32_MAX) >> CELL_BITS, item = INT32_MAX, i
+    out.count = min(moves.count, <int>WIDTH)
+    for i in range(out.count):
+        item = take_best(moves, item) if moves.count > WIDTH else moves.items[i]
+        out.items[i] = Choice(item & (MAX_CELLS - 1), exp(max((item >> CELL_BITS) - top, -20 * NAT) / <double>NAT))
+    spend(meter, moves.count * (2 if moves.count <= WIDTH else 8))
+
+
 cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
     cdef Moves moves
     cdef Hidden hidden
-    cdef int item = INT32_MAX, i
-    look(s, &hidden)
     list_sensible(s, &moves)
     if s.empties == s.board.cells > FEW_CELLS and s.board.side > s.board.sight.length:
         moves.count, moves.complete, moves.items[0] = 1, False, centre(s.board)
+    look(s, &hidden)
     rank_moves(s, &moves, &hidden)
-    cdef int top = take_best(&moves, INT32_MAX) >> CELL_BITS
-    out.count = min(moves.count, <int>WIDTH)
+    offer_ranked(&moves, out, meter)
     out.complete = moves.complete and moves.count <= WIDTH
-    for i in range(out.count):
-        item = take_best(&moves, item) if moves.count > WIDTH else moves.items[i]
-        out.items[i] = Choice(item & (MAX_CELLS - 1), exp(max((item >> CELL_BITS) - top, -20 * NAT) / <double>NAT))
-    spend(meter, moves.count * (2 if moves.count <= WIDTH else 8))
 
 
 cdef void estimate(State* s, double* scores) noexcept nogil:

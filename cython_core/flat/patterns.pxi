@@ -9,6 +9,7 @@
 cdef enum:
     MAX_SIGHT = 6
     NEVER = 255
+    WINDOW = 420  # can be shared evenly among up to 7 cells
 
 # A cell's tally is the sum of its lines' for one team. Each field has room for 40 directions.
 cdef enum:
@@ -35,6 +36,7 @@ cdef struct Sight:
     int reach  # cells seen each way
     int half  # bits in each half of a code; the low half looks along the direction, the high half against it
     Pattern* patterns  # by code
+    int32_t* dangers  # by code: the cell's share of WINDOW << marks, for each window that could become a line
 
 
 cdef inline int extent(int half_code) noexcept nogil:
@@ -68,7 +70,7 @@ cdef int open_windows(Sight* sight, int ahead, int behind, int* missing) noexcep
 
 
 cdef void classify(Sight* sight, int ahead, int behind) noexcept nogil:
-    """Fill in a code's tally and gaps. The codes with more marks must have theirs."""
+    """Fill in a code's tally, gaps and danger. The codes with more marks must have theirs."""
     cdef int code = ahead | behind << sight.half, lacking = NEVER, k
     cdef int[MAX_SIGHT + 1] missing
     cdef uint32_t inside = (1 << extent(ahead)) - 1 | ((1 << extent(behind)) - 1) << sight.half
@@ -76,6 +78,7 @@ cdef void classify(Sight* sight, int ahead, int behind) noexcept nogil:
     cdef Pattern* pattern = sight.patterns + code
     for k in range(open_windows(sight, ahead, behind, missing)):
         lacking = min(lacking, missing[k])
+        sight.dangers[code] += WINDOW // (missing[k] + 1) << (sight.length - 1 - missing[k])
     while empty:
         bit = empty & -empty
         empty ^= bit
@@ -93,13 +96,14 @@ cdef void classify(Sight* sight, int ahead, int behind) noexcept nogil:
 
 
 cdef int learn_patterns(Sight* sight, int length, int side, bint exact) except -1:
-    """The caller frees `patterns`."""
+    """The caller frees `patterns` and `dangers`."""
     cdef int ahead, behind
     sight.length, sight.exact = length, exact
     sight.reach = min(length - 1 + exact, side - 1)  # an exact line depends on the cell past its end
     sight.half = sight.reach + 1
     sight.patterns = <Pattern*>calloc(1 << 2 * sight.half, sizeof(Pattern))
-    if sight.patterns == NULL:
+    sight.dangers = <int32_t*>calloc(1 << 2 * sight.half, sizeof(int32_t))
+    if sight.patterns == NULL or sight.dangers == NULL:
         raise MemoryError
     for behind in range((1 << sight.half) - 1, 0, -1):
         for ahead in range((1 << sight.half) - 1, 0, -1):

@@ -1,9 +1,98 @@
 # What the solver asks of a flat board.
 
-
-cdef bint may_win(State* s, int team) noexcept nogil:
-    return s.board.sight.length > 0
+cdef int[16] Q
 
 
-cdef inline uint64_t longest_game(State* s) noexcept nogil:
-    return s.empties
+def tune(values):
+    for i, value in enumerate(values):
+        Q[i] = value
+
+
+cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
+    return mix(folded_hash(s) ^ (2 * attacker + s.turn + 4))  # mixed, because the least of many hashes is small
+
+
+cdef bint can_be_blocked(State* s, int attacker) noexcept nogil:
+    """Erdős and Selfridge: give each open window 1/2 to the power of its empty cells. If the sum is below 1 and the
+    defender is to move, it can keep it so by taking the cell that bears most of it, and a full window would be 1."""
+    cdef Sight* sight = &s.board.sight
+    cdef int room = WINDOW << (sight.length - (s.turn == attacker)), slot
+    for slot in range(s.board.cells * s.board.directions):
+        room -= sight.dangers[s.codes[slot].of[attacker]]
+        if room <= 0:
+            return False
+    return True
+
+
+cdef void list_needed(State* s, Moves* moves, Meter* meter) noexcept nogil:
+    """The moves that do not lose to a fork, or to the fours that the other team would play after a pass.
+
+    Neither team has a four on the board, and the mover has no fork.
+    """
+    cdef Cells needed = s.empty, zone
+    cdef int other = 1 - s.turn, word, i
+    if summary(s, other) & FORKS:
+        moves.count = answers_to_forks(s, moves.items)
+        return
+    memset(&zone, 0, sizeof(Cells))
+    add_cells(s, &zone, other, FOURS)
+    s.turn = other
+    for i in range(list_cells(s, &zone, moves.items)):
+        memset(&zone, 0, sizeof(Cells))
+        if s.tally[other][moves.items[i]] & THREES and try_four(s, moves.items[i], MAX_FOURS, &zone, meter):
+            for word in range(s.board.words):
+                needed.bits[word] &= zone.bits[word]
+    s.turn = 1 - other
+    moves.count = list_cells(s, &needed, moves.items)
+
+
+cdef void proof_moves(State* s, int attacker, Choices* out, Meter* meter) noexcept nogil:
+    cdef Moves moves
+    cdef Hidden hidden
+    cdef int cell
+    if summary(s, 1 - s.turn) & WINS:
+        moves.count, moves.items[0] = 1, first_cell(s, 1 - s.turn, WINS)
+    elif win_by_fours(s, meter, &cell):
+        moves.count, moves.items[0] = 1, cell
+    else:
+        list_needed(s, &moves, meter)
+    look(s, &hidden)
+    rank_moves(s, &moves, &hidden)
+    offer_ranked(&moves, out, meter)
+    out.complete = moves.count <= WIDTH
+
+
+cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
+    cdef Moves moves
+    cdef Undo undo
+    cdef bint hopeless = False, attacking = s.turn == attacker
+    cdef int cell
+    cdef double odds
+    win[0] = hold[0] = 1
+    if s.result == DRAW or can_be_blocked(s, attacker):
+        hold[0] = 0
+    elif summary(s, 1 - s.turn) & WINS:
+        cell = cell_to_block(s, &hopeless)
+        if hopeless:
+            (hold if attacking else win)[0] = 0
+            return
+        make(s, cell, &undo)
+        proof_guess(s, attacker, win, hold, meter)
+        unmake(s, cell, &undo)
+        if not attacking:
+            win[0] = min(win[0] * Q[0], 1u << 20)
+    elif win_by_fours(s, meter, &cell):
+        (win if attacking else hold)[0] = 0
+    else:
+        odds = exp(max(min((evaluate(s) if attacking else -evaluate(s)) / <double>Q[1], 5.0), -5.0))
+        if attacking:
+            win[0] = <uint32_t>(1 + Q[2] / odds)
+            hold[0] = <uint32_t>(1 + Q[3] * odds)
+            return
+        list_needed(s, &moves, meter)
+        win[0] = <uint32_t>(1 + (Q[6] if moves.count == s.empties else Q[4]) / odds) * moves.count
+        win[0] = min(win[0], 1u << 20)
+        hold[0] = <uint32_t>(1 + Q[5] * odds)
+
+
+tune([8, 200, 32, 32, 8, 16, 16])

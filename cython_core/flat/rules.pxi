@@ -245,6 +245,10 @@ cdef inline int list_cells(State* s, Cells* cells, int* out) noexcept nogil:
     return count
 
 
+cdef inline void add_cell(Cells* cells, int cell) noexcept nogil:
+    cells.bits[cell >> 6] |= 1ULL << (cell & 63)
+
+
 cdef inline void add_cells(State* s, Cells* cells, int team, uint32_t fields) noexcept nogil:
     """Add those whose tally has any of these bits."""
     cdef int word

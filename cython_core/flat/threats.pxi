@@ -57,42 +57,57 @@ cdef int answers_to_forks(State* s, int* out) noexcept nogil:
         count = kept
     memset(&cells, 0, sizeof(Cells))
     for j in range(count):
-        cells.bits[spoilers[j] >> 6] |= 1ULL << (spoilers[j] & 63)
+        add_cell(&cells, spoilers[j])
     add_cells(s, &cells, s.turn, FOURS)
     return list_cells(s, &cells, out)
 
 
-cdef int try_four(State* s, int cell, int fours_left, Meter* meter) noexcept nogil:
-    """Plies to a win that starts with this four and goes on by fours, or 0. After it the other team has no four."""
-    cdef int attacker = s.turn, first = s.changes, last, plies = 0, i
-    cdef uint32_t* tally = s.tally[attacker]
+cdef int follow_up(State* s, int first, int last, int fours_left, Cells* zone, Meter* meter) noexcept nogil:
+    """Go on with a fork, or with a four that the journal's changes from `first` to `last` helped to make."""
+    cdef uint32_t* tally = s.tally[s.turn]
+    cdef Change* change
+    cdef int plies, i
+    if summary(s, s.turn) & FORKS:
+        return try_four(s, first_cell(s, s.turn, FORKS), 0, zone, meter)
+    for i in range(first, last):
+        change = s.journal + i
+        if tally[change.cell] & FOURS and tally[change.cell] & THREES:
+            if s.board.sight.patterns[change.after.of[s.turn]].tally & FOURS:
+                plies = try_four(s, change.cell, fours_left, zone, meter)
+                if plies:
+                    return plies
+    return 0
+
+
+cdef int try_four(State* s, int cell, int fours_left, Cells* zone, Meter* meter) noexcept nogil:
+    """Plies to a win that starts with this four and goes on by fours, or 0. It blocks any four of the defender's.
+
+    With a win, `zone` (if given) gains each cell at which one more mark of the defender's might spoil it: the cells
+    that are played or threatened, and those that would at some point give the defender a four.
+    """
+    cdef int attacker = s.turn, first = s.changes, last, forced, plies = 0
     cdef int[2] gaps
     cdef Undo attack, block
-    if tally[cell] & FORKS:
-        return 3
-    completions(s, attacker, cell, gaps)
+    cdef int ways = completions(s, attacker, cell, gaps)
     cdef uint32_t counter = s.tally[1 - attacker][gaps[0]] & FOURS
-    if fours_left == 0 or counter > FOUR or spend_node(meter, node_work(s)):
-        return 0
-    make(s, cell, &attack)
-    last = s.changes
-    make(s, gaps[0], &block)
-    cdef int forced = first_cell(s, 1 - attacker, WINS) if counter else -1
-    if forced >= 0:
-        if tally[forced] & FOURS:
-            plies = try_four(s, forced, fours_left - 1, meter)
-    elif summary(s, attacker) & FORKS:
-        plies = 3
-    else:
-        for i in range(first, last):  # only a four that the last one helped to make
-            if tally[s.journal[i].cell] & FOURS and tally[s.journal[i].cell] & THREES and (
-                s.board.sight.patterns[s.journal[i].after.of[attacker]].tally & FOURS
-            ):
-                plies = try_four(s, s.journal[i].cell, fours_left - 1, meter)
-                if plies:
-                    break
-    unmake(s, gaps[0], &block)
-    unmake(s, cell, &attack)
+    if ways == 2:
+        plies = 1
+    elif fours_left and counter <= FOUR and not spend_node(meter, node_work(s)):
+        make(s, cell, &attack)
+        last = s.changes
+        make(s, gaps[0], &block)
+        forced = first_cell(s, 1 - attacker, WINS) if counter else -1
+        if forced < 0:
+            plies = follow_up(s, first, last, fours_left - 1, zone, meter)
+        elif s.tally[attacker][forced] & FOURS:
+            plies = try_four(s, forced, fours_left - 1, zone, meter)
+        unmake(s, gaps[0], &block)
+        unmake(s, cell, &attack)
+    if plies and zone:
+        add_cell(zone, cell)
+        add_cell(zone, gaps[0])
+        add_cell(zone, gaps[ways - 1])
+        add_cells(s, zone, 1 - attacker, FOURS)
     return plies + 2 if plies else 0
 
 
@@ -106,7 +121,7 @@ cdef int win_by_fours(State* s, Meter* meter, int* move) noexcept nogil:
         while bits:
             move[0] = 64 * word + lowest(bits)
             bits &= bits - 1
-            plies = try_four(s, move[0], MAX_FOURS, meter) if tally[move[0]] & (THREES | FORKS) else 0
+            plies = try_four(s, move[0], MAX_FOURS, NULL, meter) if tally[move[0]] & (THREES | FORKS) else 0
             if plies:
                 return plies
     return 0

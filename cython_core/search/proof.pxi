@@ -1,133 +1,222 @@
-# `solve` for two teams that alternate: depth-first proofs that one team can force a win, with a table.
-# A draw is proven by refuting both teams' wins. Nothing here rests on an evaluation.
+# `solve` for two teams that alternate: depth-first proof-number search (df-pn) of whether an attacker can force a
+# win. A draw is proven by refuting both teams' wins. Guesses only steer it: a number is 0 by proof alone.
+
+include "proof_table.pxi"
 
 cdef enum:
-    FOR_GOOD = 255  # as a depth: the win was refuted without meeting the horizon
-    FORCED_WIN = 256
+    STACK_SHARE = 16  # the moves along the current line get this fraction of the memory, and the table the rest
+    MERGED_MOVES = 128  # in a longer list, moves to the same position are not worth looking for
+    PROOF_RESERVE = 2  # plies kept back for what the hooks look at
 
-cdef struct Fact:
-    uint64_t key  # of the position and the attacker
-    uint32_t effort  # nodes spent on it; the cheaper of a pair is replaced
-    uint32_t verdict  # FORCED_WIN, or the depth to which there is no win
+cdef struct Branch:
+    move_t move
+    uint64_t key
+    Numbers numbers  # of the position after the move
 
 cdef struct Prover:
     State* s
     Meter* meter
-    Fact* facts
-    uint64_t pairs
-    int attacker
-    move_t decisive  # the move that settled the last position searched
+    Facts facts
+    Branch* stack_end
+    int attacker, deepest
+    bint too_large
+    move_t best  # in the position that the search last left
+
+cdef Numbers SUCCESS = Numbers(succeed=0, fail=ENDLESS)
+cdef Numbers FAILURE = Numbers(succeed=ENDLESS, fail=0)
 
 
-cdef inline Fact* find_fact(Prover* p, uint64_t position) noexcept nogil:
-    """The position's fact, or else the one to replace."""
-    cdef Fact* pair = p.facts + 2 * high_product(position, p.pairs)
-    if pair[0].key == position or pair[1].key != position and pair[0].effort <= pair[1].effort:
-        return pair
-    return pair + 1
+cdef inline Numbers outcome_for(Prover* p, int team, int outcome) noexcept nogil:
+    return SUCCESS if (outcome == p.attacker) == (team == p.attacker) else FAILURE
 
 
-cdef int try_move(Prover* p, move_t move, int depth) noexcept nogil:
-    cdef Undo undo
-    make(p.s, move, &undo)
-    cdef int verdict = attack(p, depth - 1)
-    unmake(p.s, move, &undo)
-    p.decisive = move
-    return verdict
+cdef inline Numbers first_numbers(Prover* p) noexcept nogil:
+    cdef uint32_t win = 1, hold = 1
+    proof_guess(p.s, p.attacker, &win, &hold, p.meter)
+    if win == 0 or hold == 0:
+        return outcome_for(p, turn(p.s), p.attacker if win == 0 else DRAW)
+    return Numbers(win, hold) if turn(p.s) == p.attacker else Numbers(hold, win)
 
 
-cdef int try_moves(Prover* p, int depth) noexcept nogil:
-    """The attacker needs one move that wins, and the defender one that does not lose."""
-    cdef bint attacking = turn(p.s) == p.attacker
-    cdef int verdict, shallowest = FOR_GOOD, i
+cdef inline int give_up(Prover* p) noexcept nogil:
+    p.too_large = True
+    finish(p.meter)
+    return 0
+
+
+cdef int list_branches(Prover* p, Branch* branches) noexcept nogil:
+    """The game's choices, heaviest first, and then every other move if those were not complete."""
     cdef Choices choices
     cdef Walk walk
     cdef move_t move = 0
-    candidates(p.s, &choices, p.meter)
+    cdef int count, i
+    if count_moves(p.s) - 1 >= <uint64_t>min(p.stack_end - branches, <int>LISTABLE):
+        return give_up(p)
+    proof_moves(p.s, p.attacker, &choices, p.meter)
     sort_choices(choices.items, choices.count)
-    walk.count = walk.at = i = 0
-    if not choices.complete:
-        begin_walk(p.s, &walk)
-    while not p.meter.out and (i < choices.count or next_move(p.s, &walk, &move)):
-        verdict = try_move(p, choices.items[i].move if i < choices.count else move, depth)
-        if (verdict == FORCED_WIN) == attacking:
-            return verdict
-        shallowest = min(shallowest, verdict)
-        i += i < choices.count
-    return shallowest if attacking else FORCED_WIN
+    count = choices.count
+    for i in range(count):
+        branches[i].move = choices.items[i].move
+    if choices.complete:
+        return count
+    begin_walk(p.s, &walk)
+    while next_move(p.s, &walk, &move) and not spend(p.meter, 1 + choices.count // 16):
+        i = 0
+        while i < choices.count and branches[i].move != move:
+            i += 1
+        if i == choices.count:
+            branches[count].move = move
+            count += 1
+    return count
 
 
-cdef int attack(Prover* p, int depth) noexcept nogil:
-    """FORCED_WIN, FOR_GOOD, or 0 if there is no win within `depth`. Worthless once the meter is out."""
+cdef int branch_out(Prover* p, Branch* branches) noexcept nogil:
+    """Give each move its numbers. Those that plainly fail or repeat another are dropped; one that succeeds is enough."""
     cdef State* s = p.s
-    cdef move_t move
-    if spend_node(p.meter, node_work(s)):
-        return 0
-    if result(s) != PLAYING:
-        return FORCED_WIN if result(s) == p.attacker else FOR_GOOD
-    if winning_move(s, &move):
-        return FORCED_WIN if turn(s) == p.attacker else FOR_GOOD
-    if not may_win(s, p.attacker):
-        return FOR_GOOD
-    if depth == 0:
-        return 0
-    cdef uint64_t position = key(s) ^ p.attacker, before = p.meter.nodes
-    cdef Fact* fact = find_fact(p, position)
-    if fact.key == position and <int>fact.verdict >= depth:
-        return fact.verdict if fact.verdict >= FOR_GOOD else 0
-    cdef int verdict = try_moves(p, depth)
+    cdef Branch* branch
+    cdef Undo undo
+    cdef move_t reply
+    cdef int count = list_branches(p, branches), kept = 0, outcome, i, twin
+    for i in range(count):  # the keys first, so that their buckets are fetched side by side
+        branch = branches + kept
+        branch.move = branches[i].move
+        if spend_node(p.meter, node_work(s)):
+            return 0
+        make(s, branch.move, &undo)
+        outcome = result(s)
+        if outcome == PLAYING and winning_move(s, &reply):
+            outcome = turn(s)
+        branch.key = proof_key(s, p.attacker) if outcome == PLAYING else 0
+        unmake(s, branch.move, &undo)
+        if outcome == PLAYING:
+            prefetch(bucket_of(&p.facts, branch.key))
+            twin = 0 if count <= MERGED_MOVES else kept
+            while branches[twin].key != branch.key:
+                twin += 1
+            kept += twin == kept
+        elif outcome_for(p, turn(s), outcome).succeed == 0:
+            branches[0] = Branch(branch.move, 0, FAILURE)
+            return 1
+    cdef bint any_new = False
+    for i in range(kept):
+        if not recall(&p.facts, branches[i].key, &branches[i].numbers):
+            branches[i].numbers = Numbers(0, 0)
+            any_new = True
+        elif branches[i].numbers.fail == 0:
+            branches[0] = branches[i]
+            return 1
+    for i in range(kept if any_new else 0):
+        branch = branches + i
+        if branch.numbers.succeed == branch.numbers.fail == 0:
+            make(s, branch.move, &undo)
+            branch.numbers = first_numbers(p)
+            unmake(s, branch.move, &undo)
+            if spend(p.meter, node_work(s)):
+                return 0
+            record(&p.facts, branch.key, branch.numbers, 0)
+            if branch.numbers.fail == 0:
+                branches[0] = branch[0]
+                return 1
+    return kept
+
+
+cdef Numbers prove(Prover* p, uint64_t position, Numbers limits, Branch* branches, int ply) noexcept nogil:
+    """Work on a position until one of its numbers reaches its limit. Worthless once the meter is out."""
+    cdef uint64_t before = p.meter.nodes, total
+    cdef int count = branch_out(p, branches) if ply < MAX_PLY - PROOF_RESERVE else give_up(p), i
+    cdef Numbers numbers = FAILURE, child_limits
+    cdef Branch* best
+    cdef uint32_t second
+    cdef Undo undo
+    p.deepest = max(p.deepest, ply + 1)
+    while count and not spend(p.meter, count // 4):
+        best, second, total = branches, ENDLESS, branches.numbers.succeed
+        for i in range(1, count):
+            total += branches[i].numbers.succeed
+            second = min(second, max(branches[i].numbers.fail, best.numbers.fail))
+            if branches[i].numbers.fail < best.numbers.fail:
+                best = branches + i
+        numbers = Numbers(best.numbers.fail, min(total, <uint64_t>(ENDLESS - 1)) if best.numbers.fail else ENDLESS)
+        p.best = best.move
+        if numbers.succeed >= limits.succeed or numbers.fail >= limits.fail:
+            break
+        # Staying with a move until it is half as hard again as the next saves coming back to it (the 1 + epsilon trick).
+        child_limits = Numbers(
+            limits.fail - numbers.fail + best.numbers.succeed if limits.fail < ENDLESS else ENDLESS,
+            min(limits.succeed, second + second // 2 + 1),
+        )
+        make(p.s, best.move, &undo)
+        best.numbers = prove(p, best.key, child_limits, branches + count, ply + 1)
+        unmake(p.s, best.move, &undo)
     if not p.meter.out:
-        find_fact(p, position)[0] = Fact(position, min(p.meter.nodes - before, UINT32_MAX), verdict or depth)
-    return verdict
+        record(&p.facts, position, numbers, p.meter.nodes - before)
+    return numbers
 
 
 cdef class ProofSearch(BaseTask):
     cdef uint8_t[::1] memory
-    cdef readonly int depth
-    cdef readonly bint too_large
+    cdef Prover prover
+    cdef Branch* stack
     cdef object proven
 
     def __init__(self, uint8_t[::1] memory not None):
+        cdef size_t buckets = memory.shape[0] // STACK_SHARE * (STACK_SHARE - 1) // (FACTS_PER_BUCKET * sizeof(Fact))
+        if buckets == 0:
+            raise MemoryError
         self.memory = memory
+        self.prover.facts = Facts(<Fact*>&memory[0], buckets, 0)
+        self.stack = <Branch*>(self.prover.facts.items + FACTS_PER_BUCKET * buckets)
+        self.prover.stack_end = self.stack + memory.shape[0] // STACK_SHARE // sizeof(Branch)
 
     def start(self, BasePosition position not None, Job job not None):
         self.hire(position, job)
         self.proven = None
-        self.too_large = False
-        self.depth = 0
+        self.prover.s, self.prover.meter = &self.workers.state, &self.workers.meter
+        self.prover.facts.solve = (self.prover.facts.solve + 1) % 4
+        self.prover.deepest, self.prover.too_large = 0, False
+
+    @property
+    def depth(self):
+        """The longest line that it has followed."""
+        return self.prover.deepest
+
+    @property
+    def too_large(self):
+        return self.prover.too_large
 
     def answer(self):
         return self.proven
 
     def run(self, int thread):
+        cdef Prover* p = &self.prover
+        cdef move_t move = 0
         if thread != 0:
             return
-        cdef Prover p = Prover(
-            &self.workers.state, &self.workers.meter, <Fact*>&self.memory[0],
-            self.memory.shape[0] // (2 * sizeof(Fact)), 0, 0,
-        )
-        if winning_move(p.s, &p.decisive):
-            self.proven = 1.0, p.decisive
-        while self.proven is None and not p.meter.out:
-            if self.depth == FOR_GOOD - 1 or count_moves(p.s) - 1 >= <uint64_t>LISTABLE:
-                self.too_large = True
+        if winning_move(p.s, &move):
+            self.proven = 1.0, move
+            return
+        # One proof settles a decided game, so the team that looks likelier to win is asked about first.
+        cdef int mover = turn(p.s)
+        p.attacker = mover
+        cdef uint32_t to_win = first_numbers(p).succeed
+        p.attacker = 1 - mover
+        move = random_move(p.s, &p.meter.rng)  # in a lost position any move achieves the value
+        cdef int first = mover if to_win <= first_numbers(p).fail else 1 - mover
+        for attacker in (first, 1 - first):
+            succeeds = self.mover_succeeds(attacker)
+            if p.meter.out:
                 break
-            # Shallow passes find the quick wins; then a game whose end is in sight is searched to it.
-            self.depth = FOR_GOOD - 1 if self.depth >= 6 and longest_game(p.s) <= 64 else self.depth + 2
-            self.attempt(&p)
+            if succeeds:
+                move = p.best
+            if succeeds == (attacker == mover):
+                self.proven = float(succeeds), move
+                break
+        else:
+            self.proven = 0.5, move
         close_meter(p.meter)
 
-    cdef int attempt(self, Prover* p) except -1:
-        cdef int ours, theirs
+    cdef bint mover_succeeds(self, int attacker) noexcept:
+        cdef Prover* p = &self.prover
+        p.attacker = attacker
         with nogil:
-            p.attacker = turn(p.s)
-            ours = try_moves(p, self.depth)
-        if ours == FORCED_WIN and not p.meter.out:
-            self.proven = 1.0, p.decisive
-            return 0
-        with nogil:
-            p.attacker = 1 - turn(p.s)
-            theirs = try_moves(p, self.depth)
-        if not p.meter.out and (theirs == FORCED_WIN or ours == theirs == FOR_GOOD):
-            self.proven = 0.0 if theirs == FORCED_WIN else 0.5, p.decisive
-        return 0
+            return prove(p, proof_key(p.s, attacker), Numbers(ENDLESS, ENDLESS), self.stack, 0).succeed == 0

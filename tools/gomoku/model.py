@@ -74,8 +74,9 @@ def backprop(build: Path) -> ModuleType:
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
 
-    flags = ["/O2", "/fp:fast"] if sys.platform == "win32" else ["-O3", "-march=native", "-ffast-math"]
-    source = Extension("backprop", [str(Path(__file__).with_name("backprop.pyx"))], extra_compile_args=flags)
+    source = Extension("backprop", [str(Path(__file__).with_name("backprop.pyx"))])
+    if sys.platform != "win32":
+        source.extra_compile_args, source.libraries = ["-O3", "-march=native", "-ffast-math"], ["m"]
     modules = cythonize([source], build_dir=str(build), quiet=True)
     options = {"build_ext": {"build_lib": str(build), "build_temp": str(build)}}
     Distribution({"ext_modules": modules, "options": options, "verbose": 0}).run_command("build_ext")
