@@ -103,7 +103,7 @@ def test_proofs_are_true_and_endings_are_played_exactly(spec, method):
 def test_a_full_tree_is_recycled(spec, threads):
     session = session_for(spec, Search="playouts", Hash=1, Threads=threads, MultiPV=3)
     for _ in range(3):
-        best = session.search(Limits(nodes=40_000 if spec == 'ultimate' else 8000))
+        best = session.search(Limits(nodes=40_000 if spec == "ultimate" else 8000))
         for line in best.lines:
             session.game.copy().play_all(line.moves)
         session.game.play(best.move)
