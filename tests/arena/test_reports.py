@@ -1,6 +1,6 @@
 import base64
-import hashlib
 import csv
+import hashlib
 import io
 import json
 import os

@@ -26,8 +26,14 @@ def test_handshake(word):
         field(line, "name"): line.split(" default ")[1].split(" min")[0].split(" var")[0] for line in lines[2:-1]
     }
     assert defaults == {
-        **{"Game": "S3 N2", "Threads": "1", "Hash": "64", "MultiPV": "1"},
-        **{"Level": "max", "Seed": "0", "MoveOverhead": "10", "Search": "auto"},
+        "Game": "S3 N2",
+        "Threads": "1",
+        "Hash": "64",
+        "MultiPV": "1",
+        "Level": "max",
+        "Seed": "0",
+        "MoveOverhead": "10",
+        "Search": "auto",
     }
 
 
