@@ -19,7 +19,8 @@ COUNT = click.IntRange(1, 10**9)
 SETTINGS_HELP = """\b
 An engine's settings, after --engine or --each:
   cmd=COMMAND args=WORDS dir=FOLDER  what to run; this Ninefold by default
-  name=NAME  proto=DIALECT           ugi (default), gtp, gomocup, codingame
+  name=NAME  proto=DIALECT           ugi (default), ugi-a1, gtp, gomocup,
+                                     codingame
   tc=[MOVES/]SECONDS[+INCREMENT]     its clock; 2+0.02 if it has no limit
   st=SECONDS nodes=N depth=N         limits for each move
   timemargin=MS                      an overrun that is forgiven
@@ -68,7 +69,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--games", type=COUNT, metavar="N", help="Games for each pairing, rounded up to whole rounds."),
         click.option("--rounds", type=COUNT, metavar="N", help="Openings, each played from every seat.  [default: 5]"),
         click.option("--seed", type=int, metavar="N", help="Makes openings, deals and dice repeat."),
-        click.option("--openings", type=FILE, metavar="FILE", help="A position or a list of moves on each line."),
+        click.option("--openings", type=FILE, metavar="FILE", help="A position or moves a line; or c-gomoku-cli's."),
         click.option("--opening-moves", type=click.IntRange(0, 1000), metavar="N", help="Moves in a random opening."),
         click.option("--max-moves", type=COUNT, metavar="N", help="Draw a game after N moves, or N turns with dice."),
         click.option("--concurrency", type=click.IntRange(1, 1024), metavar="N", help="Games at once.  [default: 1]"),
@@ -123,19 +124,23 @@ def tournament(**flags: Any) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--format", "form", metavar="NAME", help="text, json, csv or html.  [default: by the suffix of --out]")
+@click.option(
+    "--format", "form", metavar="NAME", help="text, json, csv, html, sgf or psq.  [default: by the suffix of --out]"
+)
 @click.option("--out", type=FILE, metavar="FILE", help="Write here, and not to standard output.")
 @click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
-def report(file: Path, form: str | None, out: Path | None, overwrite: bool) -> None:
-    """Show the standings of a results file."""
+@click.option("--number", type=COUNT, metavar="N", help="Only this game.  [default: all for sgf, the last for psq]")
+def report(file: Path, form: str | None, out: Path | None, overwrite: bool, number: int | None) -> None:
+    """Show the standings of a results file, or write its games as SGF or Piskvork's .psq."""
     from arena.report.write import write_report
 
-    write_report(file, form, out, overwrite)
+    write_report(file, form, out, overwrite, number)
 
 
 @click.command(cls=WordyCommand)
 @click.argument("file", type=FILE)
 @click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last]")
+@click.option("--game", "spec", metavar="SPEC", help="What was played, where an .sgf or .psq file does not say.")
 @click.option("--movetime", type=COUNT, metavar="MS", help="Time for each search.  [default: 100]")
 @click.option("--nodes", type=COUNT, metavar="N", help="Nodes for each search.")
 @click.option(
@@ -149,7 +154,10 @@ def report(file: Path, form: str | None, out: Path | None, overwrite: bool) -> N
     "--format", "form", type=click.Choice(["text", "json"], case_sensitive=False), default="text", show_default=True
 )
 def analyse(**flags: Any) -> None:
-    """Give each move of a recorded game its value, and each mistake its cost."""
+    """Give each move of a recorded game its value, and each mistake its cost.
+
+    FILE is a results file, an .sgf file or a .psq file.
+    """
     from arena.analysis.write import write_analysis
 
     write_analysis(**flags)

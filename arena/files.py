@@ -1,4 +1,4 @@
-"""Reading the small text files that people write by hand, and writing a report."""
+"""Reading the small files that people and other programs write, and writing a report."""
 
 import codecs
 import os
@@ -9,8 +9,8 @@ from pathlib import Path
 from engine.errors import InputError
 
 
-def read_text(path: Path, max_mib: int) -> str:
-    """A file's text, whichever byte-order mark and line endings it was saved with."""
+def read_bytes(path: Path, max_mib: int) -> bytes:
+    """A file in an encoding that extends ASCII: one saved as UTF-16 comes as UTF-8, and none has a byte-order mark."""
     try:
         with path.open("rb") as file:
             data = file.read((max_mib << 20) + 1)
@@ -18,11 +18,20 @@ def read_text(path: Path, max_mib: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > max_mib << 20:
         raise InputError(f"{path} is larger than {max_mib} MiB")
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def read_text(path: Path, max_mib: int, fallback: str | None = None) -> str:
+    """A file's text, whichever line endings it was saved with. `fallback` is the encoding of one that is not UTF-8."""
+    data = read_bytes(path, max_mib)
     try:
-        text = data.decode(encoding)
+        text = data.decode()
     except UnicodeError:
-        raise InputError(f"{path} is not UTF-8 text") from None
+        if not fallback:
+            raise InputError(f"{path} is not UTF-8 text") from None
+        text = data.decode(fallback, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,11 +1,11 @@
 """Where games begin: random openings, and those of a file."""
 
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from arena.files import read_text
+from arena.formats import gomoku_openings
 from engine.errors import InputError
 from engine.game import TEAM_LETTERS, TEAM_NAMES, Game
 
@@ -55,23 +55,20 @@ def read_native_line(start: Game, line: str) -> Game:
     return game
 
 
-LINE_READERS: list[Callable[[Game, str], Game | None]] = []
-"""For other programs' notations, tried first: each gives the game after a line, or None if the line is not its kind."""
-
-
 def read_book(path: Path, start: Game) -> tuple[Opening, ...]:
-    """Every opening of a file, each checked against the rules."""
+    """Every opening of a file, in our notation or one of c-gomoku-cli's, each checked against the rules."""
+    texts = (text.partition("#")[0].strip() for text in read_text(path, MAX_MIB, fallback="cp1252").split("\n"))
+    lines = {number: line for number, line in enumerate(texts, 1) if line}
+    read = gomoku_openings.reader_for(start, lines.values()) or read_native_line
     book = []
-    for number, text in enumerate(read_text(path, MAX_MIB).split("\n"), 1):
-        if line := text.partition("#")[0].strip():
-            try:
-                game = next(filter(None, (read(start, line) for read in LINE_READERS)), None)
-                game = game or read_native_line(start, line)
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
-            if game.over:
-                raise InputError(f"{path}, line {number}: the game is already over")
-            book.append(Opening.of(game))
+    for number, line in lines.items():
+        try:
+            game = read(start, line)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+        if game.over:
+            raise InputError(f"{path}, line {number}: the game is already over")
+        book.append(Opening.of(game))
     if not book:
         raise InputError(f"{path} holds no openings")
     return tuple(book)

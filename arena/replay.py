@@ -1,6 +1,6 @@
 """Going through a recorded game on a real board."""
 
-from engine.game import Game, Move
+from engine.game import RESULT_WORDS, Game, Move
 from engine.record import GameRecord, RecordError
 from engine.registry import new_game
 
@@ -12,3 +12,8 @@ def load(record: GameRecord) -> tuple[Game, list[Move]]:
         raise RecordError(f"{game.spec} has {game.teams} teams, and the game names {len(record.players)} players")
     game.play_words(record.moves)
     return game.restarted(record.fen), game.history
+
+
+def verdict(game: Game, result: str, reason: str) -> tuple[str, str]:
+    """A record's result and reason: the board's if the game is over there, and otherwise what a file claims."""
+    return (RESULT_WORDS[game.result], "rules") if game.over else (result, reason)

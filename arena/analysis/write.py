@@ -2,15 +2,15 @@
 
 import dataclasses
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from arena.analysis.judge import Judge, Verdict
+from arena.formats.games import find_game
 from arena.replay import load
 from arena.report import tables
 from arena.report.text import table_lines
-from arena.results import ResultsReader
 from engine.errors import InputError, printable
 from engine.game import TEAM_LETTERS, TEAM_NAMES
 from engine.record import GameRecord
@@ -22,16 +22,19 @@ FORMAT_VERSION = 1
 DEFAULT_SECONDS = 0.1
 MARKS = ((0.2, "??"), (0.1, "?"), (0.05, "?!"))  # the least cost of each
 
-READERS: dict[str, Callable[[Path], Iterable[GameRecord]]] = {}
-"""Other programs' files, by suffix (`.sgf`). Any other file is read as a results file."""
-
 
 def write_analysis(
-    file: Path, number: int | None, movetime: int | None, nodes: int | None, engine: Sequence[Sequence[str]], form: str
+    file: Path,
+    number: int | None,
+    spec: str | None,
+    movetime: int | None,
+    nodes: int | None,
+    engine: Sequence[Sequence[str]],
+    form: str,
 ) -> None:
     """Analyse game `number` of a file, or its last."""
     settings = _judge_settings([word for words in engine for word in words], movetime, nodes)
-    number, record = _find(file, number)
+    number, record = find_game(file, number, spec)
     try:
         game, moves = load(record)
     except InputError as error:
@@ -54,22 +57,6 @@ def _judge_settings(words: list[str], movetime: int | None, nodes: int | None) -
     nodes = nodes or settings.nodes
     seconds = movetime / 1000 if movetime else settings.st or (None if nodes or settings.depth else DEFAULT_SECONDS)
     return dataclasses.replace(settings, st=seconds, nodes=nodes)
-
-
-def _find(path: Path, wanted: int | None) -> tuple[int, GameRecord]:
-    """A game by its number in its run, or by its place in a file that has no numbers."""
-    read = READERS.get(path.suffix.lower(), lambda path: ResultsReader(path).games())
-    found = None
-    place = 0
-    for place, record in enumerate(read(path), 1):
-        found = (record.number or place, record)
-        if found[0] == wanted:
-            return found
-    if not found:
-        raise InputError(f"{path} holds no games")
-    if wanted:
-        raise InputError(f"{path} has no game {wanted}; it holds {tables.counted(place, 'game')}")
-    return found
 
 
 def _mark(verdict: Verdict) -> str:

@@ -12,8 +12,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.formats.reading import read_bytes, verdict
-from arena.replay import load
+from arena.files import read_text
+from arena.replay import load, verdict
 from engine.errors import InputError, printable, quoted
 from engine.grid.game import GridGame
 from engine.record import GameRecord, RecordError
@@ -31,18 +31,12 @@ WINNERS = ("draw", "p1win", "p2win")
 UNNAMED = ["first", "second"]
 
 
-def check_game(spec: str, from_position: bool) -> None:
-    """Raise InputError for a game that the format cannot hold."""
-    if rule_of(new_game(spec)) is None:
-        raise InputError(f"a .psq file holds only five in a row on a flat board, and not {spec}")
-    if from_position:
-        raise InputError("a .psq file cannot hold a game that began from a position")
-
-
 def write(record: GameRecord) -> str:
-    check_game(record.game, from_position=bool(record.fen))
     game, moves = load(record)
-    assert isinstance(game, GridGame)
+    if not isinstance(game, GridGame) or rule_of(game) is None:
+        raise InputError(f"a .psq file holds only five in a row on a flat board, and not {game.spec}")
+    if record.fen:
+        raise InputError("a .psq file cannot hold a game that began from a position")
     lines = [f"Piskvorky {game.spec.side}x{game.spec.side}, 11:11, 0"]
     for ply, move in enumerate(moves):
         x, y = game.spec.point(move)
@@ -57,12 +51,8 @@ def write(record: GameRecord) -> str:
 
 def read(path: Path, spec: str | None = None) -> Iterator[GameRecord]:
     """The file's one game. `spec` names it, in place of what the file says or implies."""
-    data = read_bytes(path, MAX_MIB)
-    try:
-        text = data.decode()
-    except UnicodeError:
-        text = data.decode("cp1252", errors="replace")
-    lines = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
+    text = read_text(path, MAX_MIB, fallback="cp1252")
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     try:
         yield _record(lines, spec)
     except InputError as error:

@@ -8,8 +8,8 @@ from string import ascii_lowercase
 
 from sgfmill import sgf_grammar
 
-from arena.formats.reading import read_bytes, verdict
-from arena.replay import load
+from arena.files import read_bytes
+from arena.replay import load, verdict
 from engine import NAME, VERSION
 from engine.errors import InputError, printable, quoted
 from engine.game import Move

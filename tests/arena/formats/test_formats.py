@@ -1,4 +1,5 @@
 import dataclasses
+import json
 from pathlib import Path
 from random import Random
 
@@ -7,6 +8,7 @@ import pytest
 from arena.formats import psq, sgf
 from arena.formats.games import read_games
 from arena.formats.gomoku_openings import reader_for
+from arena.report.write import write_report
 from engine import VERSION
 from engine.errors import InputError
 from engine.game import RESULT_WORDS
@@ -181,3 +183,41 @@ def test_a_bad_opening_is_quoted_as_the_file_spells_it(line, message):
     start = new_game("gomoku")
     with pytest.raises(InputError, match=message):
         reader_for(start, [line])(start, line)
+
+
+def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
+    (arena.folder / "book.txt").write_text("0,0, 1,-1\n")
+    games = arena.play(
+        "match --game 'gomoku S7' --games 2 --openings book.txt --max-moves 6", arena.mock("a"), arena.mock("b")
+    )
+    assert [game["moves"][:2] for game in games] == [["3,3", "4,2"]] * 2
+    arena.run("report games.jsonl --out games.sgf")
+    arena.run("report games.jsonl --out first.psq --number 1")
+    assert [record.moves for record in read_games(arena.folder / "games.sgf")] == [game["moves"] for game in games]
+    for file in ("games.sgf --number 1", "first.psq"):
+        analysis = json.loads(arena.run(f"analyse {file} --nodes 10 --format json").stdout)
+        assert (analysis["game"], [move["move"] for move in analysis["moves"]]) == ("L5 S7 N1", games[0]["moves"])
+
+
+def test_analyse_is_told_the_game_that_a_file_does_not_name(arena):
+    arguments = ["analyse", SAMPLES / "twogtp-qubic.sgf", "--nodes", "10"]
+    assert "give --game" in arena.error(arguments)
+    assert arena.run(arguments, "--game qubic").stdout.startswith("Game 1, S4 N1 D3, ")
+
+
+@pytest.mark.parametrize(
+    ("record", "form", "number", "message"),
+    [
+        (random_record("classic", 1), "psq", None, "game 2 cannot be written as psq: .* only five in a row"),
+        (random_record("gomoku", 1, from_position=True), "psq", 2, "began from a position"),
+        (random_record("tachon", 1), "sgf", None, "game 2 cannot be written as sgf: .* not a grid"),
+        (random_record("classic", 1), "sgf", 3, "no game 3; it holds 2 games"),
+        (random_record("classic", 1), "csv", 1, "--number picks a game to write as sgf or psq"),
+    ],
+)
+def test_a_game_that_a_format_cannot_hold_leaves_no_file(tmp_path, record, form, number, message):
+    results = tmp_path / "games.jsonl"
+    results.write_text(random_record("gomoku", 1).to_line() + record.to_line())
+    with pytest.raises(InputError, match=message):
+        write_report(results, form, tmp_path / "copy", overwrite=False, number=number)
+    assert list(tmp_path.iterdir()) == [results]
