@@ -87,7 +87,7 @@ DEPTH = Lesson(
     (
         Demo(
             "ultimate",
-            "x2x5/x2x5/x2x2xx1/9/9/9/o2o5/o2o5/o2o2o2 o 7,2",
+            "x2x5/x2x5/x2x2xx1/1o7/4o4/9/o5o2/o6o1/o7o o 7,2",
             N_("A block that you win is your mark on the larger board. The same lines count there."),
             (
                 ("5,6", N_("This sends them to the top right block, where they have two in a row.")),
