@@ -7,16 +7,24 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 
+from engine.errors import InputError
+from protocol.lines import MAX_LINE_BYTES, Overlong, chunks, lines
 from table.profile import Profile
 from table.words import _
 
-MAX_LINE_BYTES = 4096
-TOO_LONG = "\n"  # stands for such a line, which is not held; no real one looks like this
-
 
 def say(text: str) -> None:
+    """A reader that has gone is left to click, which exits quietly."""
+    if sys.stdout is None:
+        raise InputError("cannot write to standard output: it is closed")
     encoding = sys.stdout.encoding
-    print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    try:
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        sys.stdout = None  # or Python would try again as it exits
+        raise InputError(f"cannot write to standard output: {error.strerror}") from None
 
 
 def show_warnings(profile: Profile) -> None:
@@ -24,27 +32,13 @@ def show_warnings(profile: Profile) -> None:
         print(profile.warnings.popleft(), file=sys.stderr, flush=True)
 
 
-def read_lines() -> Iterator[str]:
-    """Tidied lines, without blank ones and comments."""
-    pending, too_long = b"", False
-    while True:
-        try:
-            # Not through sys.stdin: a thread left waiting in it would hold its lock when Python exits.
-            chunk = os.read(0, MAX_LINE_BYTES)
-        except OSError:  # closed, or the terminal has gone
-            chunk = b""
-        *whole, pending = (pending + (chunk or b"\n")).replace(b"\r", b"\n").split(b"\n")
-        for line in whole:
-            text = " ".join(line.decode(errors="replace").replace("\ufeff", "").split())
-            if too_long or len(line) > MAX_LINE_BYTES:
-                too_long = False
-                yield TOO_LONG
-            elif text and not text.startswith("#"):
-                yield text
-        if len(pending) > MAX_LINE_BYTES:
-            pending, too_long = b"", True
-        if not chunk:
-            return
+def read_lines() -> Iterator[str | Overlong]:
+    """Tidied, without blank ones and comments. Not from sys.stdin, whose lock a waiting thread would hold at exit."""
+    for line in lines(chunks(0)):
+        if isinstance(line, Overlong):
+            yield line
+        elif (text := " ".join(line.split())) and not text.startswith("#"):
+            yield text
 
 
 class Lines:
@@ -53,7 +47,7 @@ class Lines:
     def __init__(self) -> None:
         self.interactive = os.isatty(0)
         self._lines = read_lines()
-        self._first: Future[str | None] | None = None
+        self._first: Future[str | Overlong | None] | None = None
 
     async def peek(self) -> str | None:
         """The first line; None at the end of input."""
@@ -62,7 +56,7 @@ class Lines:
                 first = self._first = Future()
                 first.set_running_or_notify_cancel()  # from now on, a cancelled wait cannot cancel it
                 threading.Thread(target=self._read, args=(first,), daemon=True).start()
-            if (line := await asyncio.wrap_future(self._first)) != TOO_LONG:
+            if not isinstance(line := await asyncio.wrap_future(self._first), Overlong):
                 return line
             self.drop()
             say("error " + _("a line may not be longer than {count} bytes").format(count=MAX_LINE_BYTES))
@@ -74,5 +68,5 @@ class Lines:
         if self.interactive and sys.stdout.isatty():
             print("\a", end="", flush=True)
 
-    def _read(self, first: Future[str | None]) -> None:
+    def _read(self, first: Future[str | Overlong | None]) -> None:
         first.set_result(next(self._lines, None))

@@ -21,6 +21,7 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
 from engine.errors import InputError, printable, quoted
+from table.lines import say
 from table.online.limits import MAX_MESSAGE_BYTES, Allowance, Allowances, Limits, backlog_bytes
 from table.online.lobby import Lobby
 from table.online.messages import Refusal, Request, decode_request
@@ -208,8 +209,7 @@ def run_server(settings: ServerSettings) -> None:
         server = RoomServer(settings)
         async with server.listening():
             gc.freeze()  # a full collection stops every room, so spare it what will never be garbage
-            print(f"listening on {server.url}", flush=True)
-            print(f"rooms are kept in {server.store.name}: {len(server.lobby.rooms)} so far", flush=True)
+            say(f"listening on {server.url}\nrooms are kept in {server.store.name}: {len(server.lobby.rooms)} so far")
             await stop.wait()
 
     allow_open_files(settings.limits.connections + 2 * SPARE_SOCKETS)
