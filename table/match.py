@@ -90,15 +90,6 @@ class Match(ABC):
         self.log += self.narrator.play(move)
         self.changed()
 
-    def restore(self, moves: Sequence[Move]) -> None:
-        """Make these the game's moves. Only the last few that are new are told."""
-        known = len(self.game.history) if self.game.history == list(moves[: len(self.game.history)]) else 0
-        silent = max(known, len(moves) - 2 * self.game.teams)
-        self.game.set_history(moves[:silent])
-        for move in moves[silent:]:
-            self.log += self.narrator.play(move)
-        self.changed()
-
     def tell(self, text: str, loud: bool = False) -> None:
         self.log.append(Remark(None, printable(text), loud))
         self.changed()

@@ -144,7 +144,8 @@ class PlainGame:
             match.submit(move)
 
     def _help(self) -> str:
-        words = ["undo", "hint"] * (self.match.advisor is not None) + [*self.commands, "board", "quit"]
+        helps = ["undo"] * self.match.narrator.takes_back + ["hint"] if self.match.advisor else []
+        words = [*helps, *self.commands, "board", "quit"]
         message = _("Type a move such as {move}, or one of: {commands}.")
         return message.format(move=self.match.narrator.example(), commands=", ".join(words))
 

@@ -24,8 +24,7 @@ class Board(Drawing, can_focus=True):
     ]
     KEYS: ClassVar[list[tuple[str, str, str]]] = [("Enter", N_("play"), "enter")]
     """For the key bar: a key as it is shown, what it does, and its name."""
-    UNDO_KEY: ClassVar[str] = ""
-    """Empty where no move is ever taken back."""
+    UNDO_KEY: ClassVar[str] = "U"
 
     @dataclass
     class Chosen(Message):

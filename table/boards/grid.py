@@ -27,7 +27,6 @@ class GridBoard(Board):
         *(Binding(f"ctrl+{key}", f"leap({right}, {down}, 2)") for key, (right, down) in ARROWS.items()),
         Binding("home", "home"),
     ]
-    UNDO_KEY = "U"
     game: GridGame
 
     def __init__(self, game: GridGame) -> None:
@@ -44,9 +43,15 @@ class GridBoard(Board):
         self._lay_out()
 
     def on_resize(self) -> None:
-        self._room = self.size
+        first, self._room = not self._laid_out, self.size
         self._lay_out()
+        if first:
+            self.follow()
         self.post_message(self.Pointed())
+
+    @property
+    def _laid_out(self) -> bool:
+        return self._room != (0, 0)
 
     def _lay_out(self) -> None:
         width, height = self._room
@@ -59,7 +64,7 @@ class GridBoard(Board):
         self._show_area()
 
     def follow(self) -> None:
-        """The cursor keeps its place within its block, and stays where it is if the move is free."""
+        """The cursor keeps its place within its block. If the move is free it stays, unless the last is out of view."""
         game, spec = self.game, self.game.spec
         level, index = game.core.area
         if not game.over:
@@ -69,12 +74,7 @@ class GridBoard(Board):
             if level and not game.is_legal(self.cursor):
                 self.cursor = game.core.random_move(0)
         self._steered = False
-        if (
-            game.last is not None
-            and (game.over or not level)
-            and self.window.region
-            and not self.window.shows(game.last)
-        ):
+        if game.last is not None and (game.over or not level) and self._laid_out and not self.window.shows(game.last):
             self.cursor = game.last
         self._show_area()
 
@@ -170,7 +170,7 @@ class GridBoard(Board):
             )
         if spec.dimensions > 2:
             rules[0] += " " + _("The board is shown as slices, and a line may run through them.")
-        legend = _("{allowed} allowed   {preview} where you would send   ( ) last move   * * winning line   » « hint")
+        legend = _("{allowed} allowed   {preview} allowed next   ( ) last move   * * winning line   » « hint")
         return [
             *rules,
             legend.format(allowed=self.look.dots[0], preview=self.look.dots[1]),

@@ -138,7 +138,9 @@ class GridPainter:
             glyph = glyphs[2 if column.rank == row.rank else ruling is column]
             minor = ruling.kind is Kind.THIN and self.spec.depth > 1 and level > 0
             colour = blend(look.rule, patch.ground, 0.55) if minor else look.rule
-            self.canvas.fill(region, ink(colour, patch.ground if level else look.tile), glyph)
+            between_slices = self.spec.dimensions > 2 and level < self.spec.depth - 1
+            ground = look.page if between_slices else patch.ground if level else look.tile
+            self.canvas.fill(region, ink(colour, ground), glyph)
 
     def _cell(self, region: Region, lines: tuple[str, ...], colour: str, ground: str, bold: bool = False) -> None:
         style = ink(colour, ground, bold)

@@ -106,7 +106,7 @@ class TachonBoard(DiceBoard):
                 canvas.centre(place, ["╳" * place.width * crossed], style)
                 canvas.write(place.x, y + 1, look.thin[0] * place.width * (square < size - 1), ink(colour, look.page))
             else:
-                canvas.centre(place, ["⊠" if crossed else "□"], style)
+                canvas.centre(place, ["×" if crossed else "■"], style)
         line(top - 1, look.marks[team] if left else "†", colour)
         line(region.bottom - 2, game.format_move(character), colour, reverse=pointed)
         if aimed:

@@ -47,7 +47,7 @@ class TriumphBoard(DiceBoard):
         return rules + [_("A 6 earns one extra turn, which never earns another.")] * self.game.spec.six
 
     def paint(self, canvas: Canvas) -> None:
-        width = max(5, min(CELL_WIDTH, (canvas.width - GAP - sprites.DIE_WIDTH) // SIDE))
+        width = max(7, min(CELL_WIDTH, (canvas.width - GAP - sprites.DIE_WIDTH) // SIDE))
         height = max(3, min(CELL_HEIGHT, canvas.height // SIDE))
         left = max(0, (canvas.width - SIDE * width - GAP - sprites.DIE_WIDTH) // 2)
         top = max(0, (canvas.height - SIDE * height) // 2)
@@ -72,12 +72,15 @@ class TriumphBoard(DiceBoard):
         left, right = "»«" if cell == self.hint else "()" if cell == last else "  "
         key = ink(look.accent if pointed else look.faint, look.page, bold=pointed, reverse=pointed)
         canvas.write(region.x + 1, region.y, left + NUMBER_KEYS[cell] + right, key)
+        name = f" {game.format_move(cell)} "
+        canvas.write(region.right - 1 - len(name), region.bottom - 1, name, ink(look.faint, look.page))
         if piece and inside.height < 5:
             canvas.centre(inside, [f"{look.marks[piece.team]}{piece.value}{look.lock * piece.locked}"], style)
             return
         if piece:
             canvas.centre(inside, sprites.numeral(piece.value), style)
-            canvas.centre(Region(inside.x, inside.y, inside.width, 1), [look.marks[piece.team]], style)
+            for corner in (inside.x + 1, inside.right - 2):  # above the numeral, a circle would dot the 1
+                canvas.write(corner, inside.y, look.marks[piece.team], style)
         foot = Region(inside.x, inside.bottom - 1, inside.width, 1)
         if piece and piece.locked:
             star = "*" if ground == look.winning else look.lock

@@ -21,6 +21,9 @@ class Remark(NamedTuple):
 class Narrator(ABC):
     """It holds no rule: it lets the game make each move, and describes the difference."""
 
+    takes_back = True
+    """Whether a move of this game can ever be taken back."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
 

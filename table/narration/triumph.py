@@ -29,6 +29,7 @@ def effect(game: TriumphGame, cell: Move) -> str:
 
 
 class TriumphNarrator(Narrator):
+    takes_back = False
     game: TriumphGame
 
     def play(self, move: Move) -> list[Remark]:

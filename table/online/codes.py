@@ -17,8 +17,8 @@ def new_code() -> str:
 
 
 def parse_code(text: str) -> str:
-    """The canonical form of a code typed with any spaces and punctuation, or pasted with its label."""
-    digits = re.sub(r"^\W*invite code|[\W_]", "", unicodedata.normalize("NFKC", text).lower())
+    """The canonical form of a code typed with any spaces and punctuation, or pasted with its label in any language."""
+    digits = re.sub(r"^\D*:|^\W*invite code|[\W_]", "", unicodedata.normalize("NFKC", text).lower())
     if not re.fullmatch(f"[0-9]{{{DIGITS}}}", digits):
         raise Refusal("code", f"an invite code has {DIGITS} digits, as in 123-456-789-012-345, not {quoted(text)}")
     return "-".join(digits[start : start + GROUP] for start in range(0, DIGITS, GROUP))

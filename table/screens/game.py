@@ -113,7 +113,7 @@ class GameScreen(TableScreen):
         elif not match.over and any(seat.local for seat in match.seats):
             keys += [Key(_(shown), _(meaning), name) for shown, meaning, name in self.board.KEYS]
             keys += [Key("H", _("hint"), "h")] * (match.advisor is not None)
-        if match.advisor and self.board.UNDO_KEY:
+        if match.advisor and match.narrator.takes_back:
             keys.append(Key(self.board.UNDO_KEY, _("undo"), "u"))
         keys += [Key("Tab", _("chat"), "tab")] * (self.side is not None)
         keys += [Key("Esc", _("menu"), "escape")] * (self.menu is not None)
@@ -189,7 +189,24 @@ class GameScreen(TableScreen):
             self.app.switch_screen(GameScreen(sequel, menu=self.menu))
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(self.board))
+        match = self.match
+        keys = [
+            ("← ↑ ↓ →", _("move the cursor, as the mouse does")),
+            ("Enter", _("play there, as a click does")),
+            (_("Space"), _("roll the die; on a grid, play")),
+            ("L, M", _("change the look; turn the sound on or off")),
+        ]
+        if match.advisor:
+            keys += [("U, Z", _("take back a move, or one pip in Tachón"))] * match.narrator.takes_back
+            keys += [
+                ("H", _("ask for a hint")),
+                ("V", _("show or hide the evaluation bar")),
+                ("N", _("start the next game, after the end")),
+                ("Esc, Ctrl-Q", _("go to the menu; quit. An unfinished game is kept")),
+            ]
+        if self.side:
+            keys += [("Tab", _("go to the chat, and back")), ("Ctrl-Q", _("leave; a seat is kept for you"))]
+        self.app.push_screen(HelpScreen(self.board.rules(), keys))
 
     def action_leave(self) -> None:
         if self.focused is not self.board:

@@ -7,25 +7,12 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from engine.options import LEVELS
-from table.boards import Board
 from table.canvas import Canvas, Drawing, ink
 from table.lineup import SEAT_WORDS
 from table.looks import Look
 from table.profile import Leaderboard, Tally, total
 from table.screens.frame import Key, KeyBar, Page, TableScreen, TitleBar
 from table.words import N_, _
-
-KEYS = (
-    ("← ↑ ↓ →", N_("move the cursor, as the mouse does")),
-    ("Enter", N_("play there, as a click does")),
-    (N_("Space"), N_("roll the die; on a grid, play")),
-    ("H", N_("ask for a hint")),
-    ("U, Z", N_("take back a move, or one pip in Tachón")),
-    ("V", N_("show or hide the evaluation bar")),
-    ("L, M", N_("change the look; turn the sound on or off")),
-    ("N", N_("start the next game, after the end")),
-    ("Esc, Ctrl-Q", N_("go to the menu; quit. An unfinished game is kept")),
-)
 
 
 class PageScreen(TableScreen):
@@ -56,17 +43,17 @@ class HelpScreen(PageScreen):
     HEADING = N_("Help")
     CARD = 80, 22
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, rules: list[str], keys: list[tuple[str, str]]) -> None:
         super().__init__()
-        self.rules = board.rules()
+        self.rules, self.keys = rules, keys
 
     def write(self, canvas: Canvas, look: Look, region: Region) -> None:
         plain, y = ink(look.ink, look.tile), region.y
         for paragraph in self.rules:
             y = canvas.paragraph(region.x, y, region.width, paragraph, plain) + 1
-        for row, (key, meaning) in enumerate(KEYS, y):
-            canvas.write(region.x, row, _(key), ink(look.accent, look.tile, bold=True))
-            canvas.write(region.x + 14, row, _(meaning), plain)
+        for row, (key, meaning) in enumerate(self.keys, y):
+            canvas.write(region.x, row, key, ink(look.accent, look.tile, bold=True))
+            canvas.write(region.x + 14, row, meaning, plain)
 
 
 class LeaderboardScreen(PageScreen):

@@ -1,5 +1,6 @@
 """Beside the board: who plays, how the game stands, and what has happened."""
 
+import re
 from collections.abc import Callable
 from itertools import accumulate, pairwise
 from textwrap import wrap
@@ -13,6 +14,12 @@ from table.match import Match
 from table.words import _
 
 SHADES = "█▒▓░"  # so that the teams' shares differ without colours
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """A move that is wider than a line breaks after a comma, never inside a number."""
+    words = (word.replace(",", ", ") if len(word) > width else word for word in text.split())
+    return [re.sub(r"(?<=\d,) (?=\d)", "", line) for line in wrap(" ".join(words), width)]
 
 
 class Panel(Drawing):
@@ -59,7 +66,7 @@ class Panel(Drawing):
         for team, (start, stop) in enumerate(pairwise(edges)):
             style = ink(look.teams[team], look.panel, bold=True)
             canvas.write(start, y, SHADES[team] * (stop - start), style)
-            label = f"{look.marks[team]}{' ' * (len(shares) < 4)}{shares[team]:.0%}"
+            label = f"{look.marks[team]} {100 * shares[team]:.0f}{'%' * (len(shares) < 4)}"
             canvas.write(1 + team * (width - len(label)) // (len(shares) - 1), y + 1, label, style)
         return y + 2
 
@@ -67,7 +74,7 @@ class Panel(Drawing):
         """The newest remark is at the top."""
         look, y = self.look, top
         for remark in reversed(self.match.log[-canvas.height :]):
-            lines = wrap(remark.text, max(canvas.width - 4, 1))
+            lines = wrapped(remark.text, max(canvas.width - 4, 1))
             if y > top and y + len(lines) > canvas.height:
                 return
             colour = look.faint if remark.team is None else look.teams[remark.team]

@@ -101,6 +101,6 @@ class Rows(Drawing, can_focus=True):
         if row.turn:
             width = min(VALUE_WIDTH, line.width * 3 // 5)
             place = Region(line.right - width - 1, line.y, width, 1)
-            canvas.centre(place, [f"◂{row.value:^{width - 2}}▸"], style)
+            canvas.centre(place, [f"◂{row.value.center(width - 2)}▸"], style)
             self.buttons.append((place.grow((0, 1, 0, 0)), partial(self._click, index, 1)))
             self.buttons.append((Region(place.x - 1, line.y, 4, 1), partial(self._click, index, -1)))

@@ -24,7 +24,14 @@ def test_codes_are_five_groups_with_every_digit_in_every_place():
 
 @pytest.mark.parametrize(
     "text",
-    [CODE, "012345678901234", "\ufeff012 345 678 901 234.\r\n", "012–345–678–901–234", f"Invite code: {CODE}"],
+    [
+        CODE,
+        "012345678901234",
+        "\ufeff012 345 678 901 234.\r\n",
+        "012–345–678–901–234",
+        f"Invite code: {CODE}",
+        f"código de invitación: {CODE}",
+    ],
 )
 def test_a_code_is_read_however_it_is_copied(text):
     assert parse_code(text) == CODE
