@@ -15,6 +15,7 @@ INTERRUPTED = 130
 WORDY_FLAGS = ("--engine", "--each", "--sprt")
 FILE = click.Path(path_type=Path, readable=False)
 COUNT = click.IntRange(1, 10**9)
+WHAT_WAS_PLAYED = click.option("--game", "spec", metavar="SPEC", help="For an .sgf or .psq file that does not say.")
 
 SETTINGS_HELP = """\b
 An engine's settings, after --engine or --each:
@@ -34,7 +35,10 @@ class WordyCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         parts: list[list[str]] = []
+        names = {name for parameter in self.params for name in parameter.opts}
         for word in args:
+            if f"-{word}" in names:
+                raise click.UsageError(f"write -{word}, with two dashes", ctx)
             flag, equals, first = word.partition("=")
             if flag in WORDY_FLAGS:
                 parts.append([flag, first] if equals else [flag])
@@ -130,17 +134,21 @@ def tournament(**flags: Any) -> None:
 @click.option("--out", type=FILE, metavar="FILE", help="Write here, and not to standard output.")
 @click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
 @click.option("--number", type=COUNT, metavar="N", help="Only this game.  [default: all for sgf, the last for psq]")
-def report(file: Path, form: str | None, out: Path | None, overwrite: bool, number: int | None) -> None:
-    """Show the standings of a results file, or write its games as SGF or Piskvork's .psq."""
+@WHAT_WAS_PLAYED
+def report(**flags: Any) -> None:
+    """Show the standings of some games, or write the games as SGF or Piskvork's .psq.
+
+    FILE is a results file, an .sgf file or a .psq file.
+    """
     from arena.report.write import write_report
 
-    write_report(file, form, out, overwrite, number)
+    write_report(**flags)
 
 
 @click.command(cls=WordyCommand)
 @click.argument("file", type=FILE)
 @click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last]")
-@click.option("--game", "spec", metavar="SPEC", help="What was played, where an .sgf or .psq file does not say.")
+@WHAT_WAS_PLAYED
 @click.option("--movetime", type=COUNT, metavar="MS", help="Time for each search.  [default: 100]")
 @click.option("--nodes", type=COUNT, metavar="N", help="Nodes for each search.")
 @click.option(

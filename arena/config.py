@@ -25,11 +25,13 @@ def read_config(path: Path, flags: Collection[str]) -> dict[str, Any]:
 
 
 def _as_flags(document: dict[str, Any], flags: Collection[str], folder: str) -> dict[str, Any]:
+    if not document:
+        raise ValueError("it holds no settings")
     values: dict[str, Any] = {}
     for written, value in document.items():
         key = written.lower().replace("-", "_")
         if key == "version":
-            if value != FORMAT_VERSION:
+            if _text(key, value) != str(FORMAT_VERSION):
                 raise ValueError(f"written in format version {value!r}, and this Ninefold reads {FORMAT_VERSION}")
         elif key not in flags:
             raise ValueError(f"unknown key {quoted(written)}: {suggestion(key, flags).replace('_', '-')}")

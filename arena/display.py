@@ -9,6 +9,7 @@ from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.text import Text
 
+from arena.files import show_lines
 from arena.report import tables
 from arena.report.text import standings_lines, table_lines
 from arena.stats.sprt import Sprt
@@ -29,7 +30,7 @@ class Display:
 
     def game_over(self, record: GameRecord) -> None:
         if not self._quiet:
-            print(self._game_line(record), flush=True)
+            show_lines(self._game_line(record))
 
     def tick(self) -> None:
         """Called several times a second."""
@@ -43,10 +44,10 @@ class Display:
     def close(self) -> None:
         """Print the final standings."""
         if self._tally.games:
-            print("", *standings_lines(standings(self._tally, self._sprt)), sep="\n", flush=True)
+            show_lines("", *standings_lines(standings(self._tally, self._sprt)))
 
     def _show(self, now: Standings) -> None:
-        print(*_brief(now), sep="\n", flush=True)
+        show_lines(*_brief(now))
 
     def _game_line(self, record: GameRecord) -> str:
         number = f"{record.number} of {self._total}" if self._total else record.number

@@ -1,4 +1,4 @@
-"""Reading the small files that people and other programs write, and writing a report."""
+"""Reading the small files that people and other programs write, and writing what the user asked for."""
 
 import codecs
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.errors import InputError
+from protocol.output import write_all
 
 
 def read_bytes(path: Path, max_mib: int) -> bytes:
@@ -42,10 +43,28 @@ def same_file(first: Path, second: Path) -> bool:
         return os.path.realpath(first) == os.path.realpath(second)
 
 
+def show(text: str) -> None:
+    """Write to standard output at once; to a pipe or a file as UTF-8, whatever the locale."""
+    try:
+        if sys.stdout.isatty():
+            print(text, end="", flush=True)
+        else:
+            write_all(sys.stdout.fileno(), text.encode(errors="replace"))
+    except BrokenPipeError:
+        raise  # the reader has gone, and click ends the command quietly
+    except OSError as error:
+        raise InputError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def show_lines(*lines: str) -> None:
+    show("".join(f"{line}\n" for line in lines))
+
+
 def write_text(path: Path | None, pieces: Iterable[str], overwrite: bool) -> None:
     """Write to standard output, or to a file that appears whole or not at all."""
     if path is None:
-        sys.stdout.writelines(pieces)
+        for piece in pieces:
+            show(piece)
         return
     if path.exists() and not overwrite:
         raise InputError(f"{path} exists; add --overwrite to replace it")

@@ -63,9 +63,6 @@ class ResultsReader:
         except (RecordError, UnicodeError) as error:
             raise RecordError(f"{self.path}, line {self.line_number}: {error}") from None
 
-    def games(self) -> Iterator[GameRecord]:
-        return (entry for entry in self if isinstance(entry, GameRecord))
-
     def _lines(self, file: io.BufferedReader) -> Iterator[bytes]:
         """As UTF-8, each with its ending: LF, CR LF or CR."""
         self.is_utf16 = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

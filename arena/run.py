@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.display import Display, open_display
-from arena.files import same_file
+from arena.files import same_file, show_lines
 from arena.plan import Plan
 from arena.referee import Job
 from arena.report.tables import counted
@@ -114,9 +114,8 @@ def _announce(schedule: Schedule, played: Played) -> None:
     plan = schedule.plan
     games = "Games" if schedule.total is None else counted(schedule.total, "game")
     until = ", until the test decides" if plan.sprt else ""
-    print(f"{games} of {plan.game}{until}; seed {plan.seed}")
+    show_lines(f"{games} of {plan.game}{until}; seed {plan.seed}")
     if played.tally.games:
-        print(f"Resuming after {counted(played.tally.games, 'game')}")
+        show_lines(f"Resuming after {counted(played.tally.games, 'game')}")
     if plan.book and (plan.rounds is None or plan.rounds > len(plan.book)):
         print(f"warning: the {counted(len(plan.book), 'opening')} may be played more than once", file=sys.stderr)
-    sys.stdout.flush()

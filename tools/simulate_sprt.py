@@ -1,6 +1,6 @@
 """Measure the sequential test's error rates: run it many times on pairs drawn at exactly elo0, and at exactly elo1.
 
-python tools/simulate_sprt.py --runs 4000 elo0=0 elo1=5
+python -m tools.simulate_sprt --runs 4000 elo0=0 elo1=5
 """
 
 import argparse

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.analysis.judge import Judge, Verdict
+from arena.files import show_lines
 from arena.formats.games import find_game
 from arena.replay import load
 from arena.report import tables
@@ -45,7 +46,7 @@ def write_analysis(
             driver.begin(game)
             verdicts = Judge(driver).verdicts(game, moves, record.opening)
             for line in (_json if form == "json" else _text)(number, record, verdicts, has_dice):
-                print(line, flush=True)
+                show_lines(line)
         except EngineFault as fault:
             raise CannotStart.because(settings.name, fault, driver.last_output) from None
 

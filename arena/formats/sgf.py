@@ -209,7 +209,7 @@ class _Reader:
 
     def _claimed_result(self) -> tuple[str, str]:
         text = self._text(self._root, "RE").upper()
-        late = text[2:3] == "T" or "time forfeit" in self._text(self._root, "TE")  # the latter is c-gomoku-cli's
+        late = text[2:3] == "T" or "time" in self._text(self._root, "TE").split()  # the latter is c-gomoku-cli's
         if text[:2] in ("B+", "W+"):
             return "p1win" if text[0] == "B" else "p2win", "time" if late else "illegal"
         return "draw" if text in ("0", "DRAW") else "none", "length"

@@ -1,9 +1,10 @@
-"""One pass over a results file, keeping what any report needs."""
+"""One pass over a file of games, keeping what any report needs."""
 
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.formats.games import read_entries
 from arena.results import Header, ResultsReader
 from arena.stats.sprt import Sprt
 from arena.stats.standings import Standings, standings
@@ -22,8 +23,8 @@ class Summary:
     sample: list[tuple[int, GameRecord]]  # each with its number
 
 
-def summarise(path: Path) -> Summary:
-    reader = ResultsReader(path)
+def summarise(path: Path, spec: str | None = None) -> Summary:
+    reader = read_entries(path, spec)
     tally = Tally()
     header = None
     pair_history = bytearray()
@@ -43,7 +44,7 @@ def summarise(path: Path) -> Summary:
             sample.append((entry.number or games, entry))
     if not games and not header:
         raise InputError(f"{path} holds no games")
-    if reader.torn_at is not None:
+    if isinstance(reader, ResultsReader) and reader.torn_at is not None:
         print(f"warning: the last line of {path} is unfinished, and was left out", file=sys.stderr)
     sprt = header.settings.get("sprt") if header else None
     return Summary(standings(tally, Sprt.parse([str(sprt)]) if sprt else None), bytes(pair_history), sample)

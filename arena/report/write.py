@@ -22,7 +22,9 @@ FORMATS: dict[str, Callable[[Summary], str]] = {
 ALIASES = {"": "text", "txt": "text", "htm": "html"}
 
 
-def write_report(path: Path, form: str | None, out: Path | None, overwrite: bool, number: int | None = None) -> None:
+def write_report(
+    file: Path, form: str | None, out: Path | None, overwrite: bool, number: int | None = None, spec: str | None = None
+) -> None:
     """Write to `out` or standard output, in the format that is named or that the suffix of `out` stands for."""
     name = (form or (out.suffix[1:] if out else "")).lower()
     name = ALIASES.get(name, name)
@@ -30,6 +32,7 @@ def write_report(path: Path, form: str | None, out: Path | None, overwrite: bool
         raise InputError(f"unknown format {quoted(name)}; give --format as {one_of([*FORMATS, *WRITERS])}")
     if number and name not in WRITERS:
         raise InputError(f"--number picks a game to write as {one_of(WRITERS)}, and the format is {name}")
-    if out and same_file(out, path):
-        raise InputError(f"--out names the results file {path} itself")
-    write_text(out, export(path, name, number) if name in WRITERS else [FORMATS[name](summarise(path))], overwrite)
+    if out and same_file(out, file):
+        raise InputError(f"--out names the results file {file} itself")
+    pieces = export(file, name, number, spec) if name in WRITERS else [FORMATS[name](summarise(file, spec))]
+    write_text(out, pieces, overwrite)

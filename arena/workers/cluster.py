@@ -7,6 +7,7 @@ import time
 import uuid
 from concurrent.futures import Future
 
+from arena.files import show_lines
 from arena.referee import Job, Referee
 from arena.workers.crew import Action, Answer, Crew, WorkerError
 from engine.errors import InputError
@@ -38,14 +39,16 @@ class ClusterPool:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise WorkerError("--scheduler needs Dask: install Ninefold with its extra `cluster`") from None
         logging.disable()  # Dask logs tracebacks for what we report in a line
         self._address = address
         self._run = uuid.uuid4().hex
         try:
+            get_address_host_port(address)  # a client that is given a malformed one hangs when it is freed
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, NotImplementedError) as error:
             raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._threads = 0
         self._is_waiting = False
@@ -79,7 +82,7 @@ class ClusterPool:
         except Exception as error:
             raise self._failure(error) from None
         if not threads and not self._is_waiting:
-            print(f"Waiting for a worker: start one with `dask worker {self._address}`", flush=True)
+            show_lines(f"Waiting for a worker: start one with `dask worker {self._address}`")
         self._is_waiting = not threads
         return threads
 

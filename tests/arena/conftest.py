@@ -40,7 +40,7 @@ class Arena:
     def run(self, *words, status=0, **options):
         process = self.start(*words, **options)
         output, errors = process.communicate(timeout=PATIENCE)
-        assert process.returncode == status, output + errors
+        assert process.returncode == status, (output, errors)
         assert "Traceback" not in errors
         return subprocess.CompletedProcess(process.args, status, output, errors)
 

@@ -51,3 +51,7 @@ def test_a_worker_killed_in_mid_game_loses_no_game_and_counts_none_twice(arena):
     _, errors = endless.communicate(timeout=120)
     assert endless.returncode == 2
     assert errors.startswith("error the cluster at") and len(errors.splitlines()) == 1
+
+
+def test_a_malformed_address_is_one_error(arena):
+    assert "unknown address scheme 'tpc'" in arena.error("match --scheduler tpc://127.0.0.1:1")

@@ -7,6 +7,8 @@ import sys
 import psutil
 import pytest
 
+from engine.record import GameRecord
+
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits or terminals")
 MATCH = "match --game classic --games 30 --concurrency 2 --out games.jsonl"
 
@@ -73,6 +75,14 @@ def test_a_full_disk_stops_the_run_and_leaves_whole_lines(arena):
     assert "cannot write the log" in arena.error("match --log log", *engines, preexec_fn=limit)
     arena.run(MATCH, *engines, "--resume")
     assert [game["number"] for game in arena.games()] == list(range(1, 31))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["match", "report games.jsonl", "analyse games.jsonl --nodes 1"])
+def test_a_full_disk_behind_standard_output_is_one_error(arena, command):
+    arena.out.write_text(GameRecord("S3 N1", ["a", "b"], ["1,1"], "draw").to_line())
+    with open("/dev/full", "w") as full:
+        assert arena.error(command, stdout=full) == "error cannot write to standard output: No space left on device"
 
 
 def test_an_existing_file_is_left_alone(arena):

@@ -163,3 +163,7 @@ def test_a_tournament_from_a_file_keeps_more_engines_than_stay_alive(arena):
     games = arena.play("tournament cup.toml --games 2")
     assert [sorted(game["players"]) for game in games] == [["e0", f"e{n // 2}"] for n in range(2, 18)]
     assert not arena.processes()
+
+
+def test_a_flag_with_fastchesss_one_dash_is_corrected(arena):
+    assert "write --engine, with two dashes" in arena.run("match -engine cmd=./bot", status=2).stderr

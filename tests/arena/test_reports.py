@@ -66,6 +66,12 @@ def test_names_stay_text(report):
     assert "<img" not in report("html")
 
 
+def test_a_pipe_gets_utf8_whatever_the_locale(arena):
+    arena.environment["PYTHONIOENCODING"] = "ascii"
+    arena.out.write_text(GameRecord("S3 N1", ["Zoë", "九"], [], "draw").to_line())
+    assert "Zoë against 九" in arena.run("report games.jsonl").stdout
+
+
 def test_the_page_loads_nothing_else(report):
     assert not re.search(r"https?:|<link|<script src|@import|url\(", report("html"))
 

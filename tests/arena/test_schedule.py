@@ -123,6 +123,7 @@ def test_a_bad_book_is_refused_by_line(tmp_path, text, complaint):
         ("games = [1]", "games must be"),
         ("[engine]\nname = 'a'", r"\[\[engine\]\]"),
         ("games = ", "run.toml: "),
+        ("# only this", "no settings"),
     ],
 )
 def test_a_bad_toml_file_is_refused(tmp_path, text, complaint):

@@ -199,6 +199,11 @@ def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
         assert (analysis["game"], [move["move"] for move in analysis["moves"]]) == ("L5 S7 N1", games[0]["moves"])
 
 
+def test_another_referees_games_have_standings(tmp_path):
+    write_report(SAMPLES / "c-gomoku-cli.sgf", None, tmp_path / "standings.json", overwrite=False)
+    assert json.loads((tmp_path / "standings.json").read_text())["reasons"] == {"rules": 1, "time": 1}
+
+
 def test_analyse_is_told_the_game_that_a_file_does_not_name(arena):
     arguments = ["analyse", SAMPLES / "twogtp-qubic.sgf", "--nodes", "10"]
     assert "give --game" in arena.error(arguments)
