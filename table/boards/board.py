@@ -1,11 +1,10 @@
 """What all boards have in common: a cursor that keys and the mouse move, and a move chosen with it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from engine.game import Game, Move
 from table.canvas import Canvas, Drawing
@@ -15,7 +14,7 @@ ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class Board(Drawing, can_focus=True):
-    """It never changes the game: it tells its screen what was chosen."""
+    """It never changes the game: it calls its screen, at once, so that keys typed in a burst act in their order."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"step{step}") for key, step in ARROWS.items()),
@@ -26,14 +25,6 @@ class Board(Drawing, can_focus=True):
     """For the key bar: a key as it is shown, what it does, and its name."""
     UNDO_KEY: ClassVar[str] = "U"
 
-    @dataclass
-    class Chosen(Message):
-        move: Move | None
-        """Legal or not; None asks for a roll."""
-
-    class Pointed(Message):
-        """The cursor or the view has moved."""
-
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.game = game
@@ -41,6 +32,10 @@ class Board(Drawing, can_focus=True):
         self.live = False
         """Whether a person may move now."""
         self.hint: Move | None = None
+        self.chosen: Callable[[Move | None], None] = lambda _move: None
+        """The screen puts its own here. The move is legal or not; None asks for a roll."""
+        self.pointed: Callable[[], None] = lambda: None
+        """And here, for when the cursor or the view has moved."""
 
     def move_at(self, x: int, y: int) -> Move | None:
         """The move under the mouse."""
@@ -79,13 +74,13 @@ class Board(Drawing, can_focus=True):
         if reveal:
             self.reveal()
         self.redraw()
-        self.post_message(self.Pointed())
+        self.pointed()
 
     def action_step(self, right: int, down: int) -> None:
         self.point(self.stepped(right, down))
 
     def action_choose(self) -> None:
-        self.post_message(self.Chosen(None if self.game.chance else self.cursor))
+        self.chosen(None if self.game.chance else self.cursor)
 
     def action_space(self) -> None:
         self.action_choose()

@@ -40,12 +40,12 @@ class DiceBoard(Board):
 
     def action_space(self) -> None:
         """Space only rolls, so that pressing it twice cannot spend the roll."""
-        self.post_message(self.Chosen(None))
+        self.chosen(None)
 
     def action_pick(self, move: Move) -> None:
         if move in self.places:
             self.point(move)
-            self.post_message(self.Chosen(move))
+            self.chosen(move)
 
     def paint_die(self, canvas: Canvas, x: int, y: int) -> None:
         """A roll stays in view, in its team's colour while it is being spent, until the next is thrown."""

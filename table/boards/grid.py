@@ -47,7 +47,7 @@ class GridBoard(Board):
         self._lay_out()
         if first:
             self.follow()
-        self.post_message(self.Pointed())
+        self.pointed()
 
     @property
     def _laid_out(self) -> bool:

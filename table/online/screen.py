@@ -1,6 +1,7 @@
 """A room on the full screen: the game's own screen, with a chat pane beside the board."""
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Input, Static
@@ -29,19 +30,25 @@ class ChatPane(Vertical):
         self._match = match
         self._lines = Static(markup=False)
         self._scroll = VerticalScroll(self._lines, can_focus=False)
+        self._box = Input(placeholder=_("chat"), max_length=MAX_CHAT, select_on_focus=False)
         match.on_chat = lambda _said: self._show()
 
     def compose(self) -> ComposeResult:
         yield self._scroll
-        yield Input(placeholder=_("chat"), max_length=MAX_CHAT, select_on_focus=False)
+        yield self._box
 
     def on_mount(self) -> None:
         self._scroll.anchor()
         self._show()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    def on_key(self, event: events.Key) -> None:
+        """Left to the box's own binding, an Enter with a Tab close behind it would play on the board."""
+        if event.key == "enter":
+            event.stop()
+            self._send(self._box.value.strip())
+
+    def _send(self, line: str) -> None:
         """A line that could not be sent stays in the box."""
-        line = event.value.strip()
         try:
             if line.lower() == RESIGN:
                 self._match.resign()
@@ -50,7 +57,7 @@ class ChatPane(Vertical):
         except InputError as error:
             self.notify(str(error), severity="error", markup=False)
         else:
-            event.input.clear()
+            self._box.clear()
 
     def _show(self) -> None:
         view = self._match.client.view

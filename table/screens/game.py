@@ -10,7 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from engine.errors import InputError
-from table.boards import Board, board_for
+from engine.game import Move
+from table.boards import board_for
 from table.match import Match
 from table.narration import Remark
 from table.screens.frame import Key, KeyBar, StatusBar, TableScreen, TitleBar
@@ -30,6 +31,7 @@ class GameScreen(TableScreen):
         Binding("m,M", "sound"),
         Binding("n,N", "sequel"),
         Binding("question_mark,f1", "help"),
+        Binding("tab", "app.focus_next", priority=True),  # before the keys that follow it are handed out
     ]
     AUTO_FOCUS = "Board"
 
@@ -37,6 +39,7 @@ class GameScreen(TableScreen):
         super().__init__()
         self.match, self.side, self.menu = match, side, menu
         self.board = board_for(match.game)
+        self.board.chosen, self.board.pointed = self._chosen, self._pointed
         self.panel = Panel(match, self.board, lambda: self.table.profile.settings.evaluation)
         self.status = StatusBar(self._status)
         self.notice: Remark | None = None
@@ -127,23 +130,23 @@ class GameScreen(TableScreen):
         if refusing:
             self.table.ring()
 
-    def on_board_pointed(self) -> None:
+    def _pointed(self) -> None:
         self.notice = None
         self.status.redraw()
         self.panel.redraw()
 
-    def on_board_chosen(self, chosen: Board.Chosen) -> None:
+    def _chosen(self, move: Move | None) -> None:
         match = self.match
         if not match.my_turn:
             if not match.over and not match.waiting:
                 self._say(_("it is not your turn"))
         elif match.game.chance:
-            if chosen.move is None:
+            if move is None:
                 match.roll()
-        elif chosen.move is not None and match.game.is_legal(chosen.move):
-            match.submit(chosen.move)
-        elif chosen.move is not None:
-            self._say(match.narrator.refuse(chosen.move), refusing=True)
+        elif move is not None and match.game.is_legal(move):
+            match.submit(move)
+        elif move is not None:
+            self._say(match.narrator.refuse(move), refusing=True)
 
     def action_undo(self) -> None:
         if self.match.can_undo:

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from table.boards import Board
+from engine.game import Move
 from table.boards.grid import GridBoard
 from table.canvas import Canvas, Drawing, ink
 from table.lessons import LESSONS, STEPS, Attempt, Demo, farewell, first_step
@@ -34,6 +34,7 @@ class LessonScreen(TableScreen):
         self.attempt = Attempt(first_step(lesson))
         self.board = GridBoard(self.attempt.game)
         self.status = StatusBar(self._status)
+        self.board.chosen, self.board.pointed = self._chosen, self.status.redraw
 
     def compose(self) -> ComposeResult:
         yield TitleBar(lambda: (self.attempt.heading(), self.attempt.step.spec))
@@ -80,10 +81,7 @@ class LessonScreen(TableScreen):
             self.attempt.play(move)
             self._update()
 
-    def on_board_pointed(self) -> None:
-        self.status.redraw()
-
-    def on_board_chosen(self, chosen: Board.Chosen) -> None:
+    def _chosen(self, move: Move | None) -> None:
         attempt = self.attempt
         if self.finished:
             self._close()
@@ -94,7 +92,7 @@ class LessonScreen(TableScreen):
             while not attempt.done:
                 attempt.play(attempt.next_move())
             self._update()
-        elif chosen.move is not None and attempt.play(chosen.move):
+        elif move is not None and attempt.play(move):
             self._update()
         else:
             self.table.ring()
