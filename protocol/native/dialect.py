@@ -10,6 +10,8 @@ from protocol.native.replies import info_lines
 from protocol.native.words import Words
 
 SEARCHES = ("go", "genmove")
+AWAITED = dict.fromkeys(SEARCHES, "bestmove none") | {"isready": "readyok"}
+"""What a GUI goes on waiting for, and so is sent even after an error."""
 MAX_COMPLETED_MOVES = 1000
 
 
@@ -47,8 +49,8 @@ class Native(Dialect):
 
     def refuse(self, line: str, message: str) -> None:
         self.send(f"error {message}")
-        if self.greeted and "".join(uncommented(line).split(maxsplit=1)[:1]).lower() in SEARCHES:
-            self.send("bestmove none")
+        if self.greeted and (awaited := AWAITED.get("".join(uncommented(line).split(maxsplit=1)[:1]).lower())):
+            self.send(awaited)
 
     def pong(self) -> None:
         self.send("readyok")

@@ -113,6 +113,11 @@ def test_a_refused_search_is_answered_only_after_a_handshake():
     assert talk("ugi\ngenmove sideways")[-1] == "bestmove none"
 
 
+def test_a_refused_isready_leaves_no_gui_waiting():
+    error, answer = talk("ugi\nisready now")[-2:]
+    assert (error.split()[0], answer) == ("error", "readyok")
+
+
 def test_a_finished_game():
     script = "game classic\nplay 0,0 0,1 1,0 1,1 2,0\ngo\ngenmove\nsolve\nperft 1\nplayouts 3\n"
     script += "".join(f"query {what}\n" for what in ("turn", "result", "line", "area", "moves", "count"))
