@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from engine.errors import InputError
 from engine.game import TEAM_NAMES
 
@@ -104,8 +106,7 @@ class GameRecord:
 def parse_line(line: str | bytes) -> dict[str, Any]:
     """Any line of a results file as a dictionary. It is a game if it has the key `moves`."""
     try:
-        text = line if isinstance(line, str) else line.decode()
-        fields = _DECODER.decode(text.removeprefix("\ufeff"))
+        fields = _decode(line)
     except (ValueError, RecursionError) as error:
         raise RecordError(f"not a line of JSON: {getattr(error, 'msg', error)}") from None
     if not isinstance(fields, dict):
@@ -114,6 +115,15 @@ def parse_line(line: str | bytes) -> dict[str, Any]:
     if version is not None and version > FORMAT_VERSION:
         raise RecordError(f"written in format version {version}, and this Ninefold reads up to {FORMAT_VERSION}")
     return fields
+
+
+def _decode(line: str | bytes) -> Any:
+    """msgspec is three times as fast, but refuses a byte-order mark, and the lone surrogates that a name may hold."""
+    try:
+        return msgspec.json.decode(line)
+    except (msgspec.DecodeError, UnicodeError):
+        text = line if isinstance(line, str) else line.decode()
+        return _DECODER.decode(text.removeprefix("\ufeff"))
 
 
 def _refuse_constant(name: str) -> float:

@@ -2,11 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import permutations
+from operator import add
+from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.record import GameRecord
 
 MAX_PLAYERS = 256
+KEPT_EFFECTS = 4096
 TWELFTHS = 12  # every share of a point among up to four teams is a whole number of them, so sums stay exact
 
 Group = tuple[tuple[int, ...], tuple[int, ...], int]
@@ -40,6 +44,14 @@ class Count:
             self.losses += 1
 
 
+class _Effect(NamedTuple):
+    """What one result between the same players in the same seats adds to a tally."""
+
+    table: tuple[int, ...]
+    shares: tuple[int, ...]
+    counts: list[tuple[Count, int]]
+
+
 @dataclass(slots=True)
 class Tally:
     """Everything that the standings are made from. A player is an index into `names`."""
@@ -54,6 +66,7 @@ class Tally:
     versus: defaultdict[tuple[int, int], Count] = field(default_factory=lambda: defaultdict(Count))
     forfeits: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     pairs: list[int] = field(default_factory=lambda: [0] * 5)  # in which player 0 took 0, ½, … 2 from player 1
+    _effects: dict[tuple[object, ...], _Effect] = field(default_factory=dict)  # a long file repeats a few
     _closed: Counter[Group] = field(default_factory=Counter)
     _open: dict[tuple[int | None, tuple[int, ...]], Group] = field(default_factory=dict)
 
@@ -71,30 +84,42 @@ class Tally:
         """Count a game. If it completes a pair between players 0 and 1, return that pair's index in `pairs`."""
         if record.result == "none":
             return None
-        seats = [self.enter(name) for name in record.players]
-        shares = sorted(zip(seats, [round(score * TWELFTHS) for score in record.scores], strict=True))
+        key = (record.result, record.offender, *record.players)
+        effect = self._effects.get(key)
+        if effect is None:
+            if len(self._effects) == KEPT_EFFECTS:
+                self._effects.clear()
+            effect = self._effects[key] = self._effect_of(record)
         self.games += 1
         self.reasons[record.reason] += 1
         self.results[record.result] += 1
         if record.number is None or not self.specs:  # a run has named its game, of which this may be just one deal
             self.name_game(record.game)
         if record.offender is not None:
-            self.forfeits[seats[record.offender]][record.reason] += 1
-        for player, share in shares:
-            self.totals[player].add(share)
-            for other, theirs in shares:
-                if other != player:
-                    self.versus[player, other].add(TWELFTHS * (1 + (share > theirs) - (share < theirs)) // 2)
-        return self._add_to_group(record.round, *zip(*shares, strict=True))
+            self.forfeits[self.names[record.players[record.offender]]][record.reason] += 1
+        for count, twelfths in effect.counts:
+            count.add(twelfths)
+        return self._add_to_group(record.round, effect.table, effect.shares)
 
     def groups(self) -> Counter[Group]:
         """How often each outcome of a group was seen, the unfinished groups included."""
         return self._closed + Counter(self._open.values())
 
+    def _effect_of(self, record: GameRecord) -> _Effect:
+        seats = [self.enter(name) for name in record.players]
+        shares = sorted(zip(seats, [round(score * TWELFTHS) for score in record.scores], strict=True))
+        counts = [(self.totals[player], share) for player, share in shares]
+        counts += [
+            (self.versus[player, other], TWELFTHS * (1 + (share > theirs) - (share < theirs)) // 2)
+            for (player, share), (other, theirs) in permutations(shares, 2)
+            if player != other
+        ]
+        return _Effect(tuple(player for player, _ in shares), tuple(share for _, share in shares), counts)
+
     def _add_to_group(self, number: int | None, table: tuple[int, ...], shares: tuple[int, ...]) -> int | None:
-        _, earlier, games = self._open.pop((number, table), (table, (0,) * len(table), 0))
-        group = (table, tuple(map(sum, zip(earlier, shares, strict=True))), games + 1)
-        if number is not None and games + 1 < len(table):
+        earlier = self._open.pop((number, table), None)
+        group = (table, tuple(map(add, earlier[1], shares)), earlier[2] + 1) if earlier else (table, shares, 1)
+        if number is not None and group[2] < len(table):
             self._open[number, table] = group
             return None
         self._closed[group] += 1
