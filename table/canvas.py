@@ -1,6 +1,6 @@
 """A sheet of characters, and the widget that shows one. Nearly all that is on the screen is drawn this way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from textwrap import wrap
@@ -36,16 +36,25 @@ class Canvas:
         self.clip = self.whole = Region(0, 0, width, height)
         self._text = [[" "] * width for _ in range(height)]
         self._styles = [[style] * width for _ in range(height)]
+        self._wide: set[int] = set()
+        """Rows in which a wide character may have been cut in two."""
 
     def write(self, x: int, y: int, text: str, style: Style) -> int:
         """Returns the column after the text."""
-        cells = list(text) if cell_len(text) == len(text) else columns_of(text)
+        cells = list(text)
+        if cell_len(text) != len(text):
+            cells = columns_of(text)
+            self._wide.add(y)
+        self.put(x, y, cells, [style] * len(cells))
+        return x + len(cells)
+
+    def put(self, x: int, y: int, cells: Sequence[str], styles: Sequence[Style]) -> None:
+        """One item of each for a column."""
         left, top, width, height = self.clip
         start, stop = max(x, left), min(x + len(cells), left + width)
         if top <= y < top + height and start < stop:
             self._text[y][start:stop] = cells[start - x : stop - x]
-            self._styles[y][start:stop] = [style] * (stop - start)
-        return x + len(cells)
+            self._styles[y][start:stop] = styles[start - x : stop - x]
 
     def fill(self, region: Region, style: Style, glyph: str = " ") -> None:
         x, y, width, height = region.intersection(self.clip)
@@ -73,16 +82,16 @@ class Canvas:
         for side in (x, x + width - 1):
             self.fill(Region(side, y + 1, 1, height - 2), style, glyphs[5])
 
-    def strips(self) -> list[Strip]:
-        strips = []
-        for text, styles in zip(self._text, self._styles, strict=True):
-            segments, start = [], 0
-            for _style, run in groupby(styles, id):
-                stop = start + len(list(run))
-                segments.append(Segment("".join(text[start:stop]), styles[start]))
-                start = stop
-            strips.append(Strip(segments).adjust_cell_length(self.width))  # a wide character may have been cut
-        return strips
+    def same_row(self, other: "Canvas", y: int) -> bool:
+        return y < other.height and self._text[y] == other._text[y] and self._styles[y] == other._styles[y]
+
+    def strip(self, y: int) -> Strip:
+        text, styles, segments, start = self._text[y], self._styles[y], [], 0
+        for _style, run in groupby(styles, id):
+            stop = start + len(list(run))
+            segments.append(Segment("".join(text[start:stop]), styles[start]))
+            start = stop
+        return Strip(segments).adjust_cell_length(self.width) if y in self._wide else Strip(segments, self.width)
 
 
 def columns_of(text: str) -> list[str]:
@@ -105,7 +114,8 @@ class Drawing(Widget):
         super().__init__()
         self.buttons: list[tuple[Region, Callable[[], object]]] = []
         """What a click does where; filled by `paint`."""
-        self._strips: list[Strip] = []
+        self._canvas = Canvas(0, 0, Style())
+        self._strips: dict[int, Strip] = {}
 
     @property
     def look(self) -> Look:
@@ -125,13 +135,14 @@ class Drawing(Widget):
         canvas = Canvas(width, height, ink(self.look.ink, self.ground))
         self.buttons = []
         self.paint(canvas)
-        before, self._strips = self._strips, canvas.strips()
-        changed = [y for y, strip in enumerate(self._strips) if y >= len(before) or strip != before[y]]
+        changed = [y for y in range(height) if not canvas.same_row(self._canvas, y)]
+        self._canvas = canvas
+        self._strips |= {y: canvas.strip(y) for y in changed}
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
-        if y < len(self._strips):
+        if y < self._canvas.height:
             return self._strips[y].adjust_cell_length(self.size.width)
         return Strip.blank(self.size.width, ink(self.look.ink, self.ground))
 

@@ -1,14 +1,12 @@
 """How long a key press takes to show: from its byte entering a real terminal to the last byte of the new frame.
 
-python tools/bench_keys.py
+python -m tools.bench_keys
 """
 
 import os
 import select
-import sys
 import tempfile
 from itertools import cycle, islice
-from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
@@ -16,13 +14,15 @@ from typing import NamedTuple
 import click
 import pexpect
 
+from tools.process import NINEFOLD
+
 RIGHT, DOWN, LEFT, UP, ENTER = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[A", "\r"
 SQUARE = (RIGHT, DOWN, LEFT, UP)
 LEAPS = ("\x1b[1;5C", "\x1b[1;5D")
 HOT_SEAT = ("--seat", "person", "--seat", "person")
 THINKING = ("--seat", "max", "--seat", "person", "--movetime", "600000")
 QUIET = 0.06  # seconds without output that end a frame
-SETTLED = 0.25  # and that show the evaluation, which follows a move, to be drawn too
+SETTLED = 0.35  # and that show the evaluation, which follows a move, to be drawn too
 
 
 class Case(NamedTuple):
@@ -58,8 +58,7 @@ def last_byte(terminal: int, quiet: float) -> float:
 def measure(case: Case, presses: int) -> list[float]:
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"NINEFOLD_HOME": home, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        program = str(Path(sys.executable).with_name("ninefold"))
-        child = pexpect.spawn(program, ["play", *case.words], env=environment, dimensions=case.size)
+        child = pexpect.spawn(NINEFOLD, ["play", *case.words], env=environment, dimensions=case.size)
         try:
             child.expect("NINEFOLD")
             last_byte(child.child_fd, 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import NamedTuple
 
+from rich.style import Style
 from textual.geometry import Region
 
 from cython_core import DRAW, PLAYING
@@ -17,7 +18,14 @@ from table.looks import Look
 
 Node = tuple[int, int]
 """A block or a cell: its level and its index."""
+Tile = tuple[list[str], Style]
+"""Where a column and a row cross: its lines, and their style."""
 DRAWN = "░"
+
+
+def padded(lines: tuple[str, ...], width: int, height: int) -> list[str]:
+    top = (height - len(lines)) // 2
+    return [(lines[y - top] if 0 <= y - top < len(lines) else "").center(width) for y in range(height)]
 
 
 class Window(NamedTuple):
@@ -76,6 +84,7 @@ class GridPainter:
         self.bare = Patch(look.tile, None, look.dots[0] if spec.depth == 1 else " ")
         self.line = {(1, index) for index in game.core.line()}
         self.patches: dict[Node, Patch] = {}
+        self.tiles: dict[tuple[object, ...], Tile] = {}
         region = window.region
         self.columns = list(window.across.slots(window.left, window.left + region.width))
         self.rows = list(window.down.slots(window.top, window.top + region.height))
@@ -86,8 +95,7 @@ class GridPainter:
         self._rulers(cursor)
         self.canvas.clip = self.window.region.intersection(self.canvas.whole)
         for row in self.rows:
-            for column in self.columns:
-                self._piece(column, row)
+            self._row(row)
         self._slice_names()
         for node, patch in list(self.patches.items()):
             if patch.decided == node:
@@ -118,37 +126,46 @@ class GridPainter:
             self.patches[node] = patch
         return patch
 
-    def _piece(self, column: Slot, row: Slot) -> None:
-        look, level, move = self.look, min(column.level, row.level), column.part + row.part
-        patch = self._patch(level, move // self.cells_in[level])
-        region = Region(column.start + self.dx, row.start + self.dy, column.size, row.size)
+    def _row(self, row: Slot) -> None:
+        """A large window has thousands of pieces and few kinds of them, so each kind is drawn once."""
+        depth, cells_in, result_at = self.spec.depth, self.cells_in, self.game.core.result_at
+        tinted = max(depth - 1, 1)  # the cells of a nested board are as their block
+        tiles, styles = [], []
+        for column in self.columns:
+            level, move = min(column.level, row.level, tinted), column.part + row.part
+            node = level, move // cells_in[level]
+            patch = self.patches.get(node) or self._patch(*node)
+            team = result_at(depth, move) if column.level == row.level == depth and not patch.decided else PLAYING
+            kind = column.rank, column.size, row.rank, row.size, patch, team
+            if (tile := self.tiles.get(kind)) is None:
+                tile = self.tiles[kind] = self._tile(column, row, patch, team)
+            tiles.append(tile[0])
+            styles += [tile[1]] * column.size
+        for y, parts in enumerate(zip(*tiles, strict=True), row.start + self.dy):
+            self.canvas.put(self.columns[0].start + self.dx, y, "".join(parts), styles)
+
+    def _tile(self, column: Slot, row: Slot, patch: Patch, team: int) -> Tile:
+        look, level, width, height = self.look, min(column.level, row.level), column.size, row.size
         ruling = column if column.rank < row.rank else row
         if patch.decided:
-            self.canvas.fill(region, ink(look.ink, patch.ground))
-        elif ruling.kind is Kind.CELL:
-            team = self.game.core.result_at(level, move)
+            return padded((), width, height), ink(look.ink, patch.ground)
+        if ruling.kind is Kind.CELL:
             if team == PLAYING:
-                self._cell(region, (patch.dot,), look.faint, patch.ground)
-            else:
-                self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], patch.ground, bold=True)
-        elif ruling.kind in (Kind.GAP, Kind.LABEL):
-            self.canvas.fill(region, ink(look.ink, look.page))
-        else:
-            glyphs = look.heavy if ruling.kind is Kind.HEAVY else look.thin
-            glyph = glyphs[2 if column.rank == row.rank else ruling is column]
-            minor = ruling.kind is Kind.THIN and self.spec.depth > 1 and level > 0
-            colour = blend(look.rule, patch.ground, 0.55) if minor else look.rule
-            between_slices = self.spec.dimensions > 2 and level < self.spec.depth - 1
-            ground = look.page if between_slices else patch.ground if level else look.tile
-            self.canvas.fill(region, ink(colour, ground), glyph)
+                return padded((patch.dot,), width, height), ink(look.faint, patch.ground)
+            mark = sprites.mark(look, team, width, height)
+            return padded(mark, width, height), ink(look.teams[team], patch.ground, bold=True)
+        if ruling.kind in (Kind.GAP, Kind.LABEL):
+            return padded((), width, height), ink(look.ink, look.page)
+        glyphs = look.heavy if ruling.kind is Kind.HEAVY else look.thin
+        glyph = glyphs[2 if column.rank == row.rank else ruling is column]
+        minor = ruling.kind is Kind.THIN and self.spec.depth > 1 and level > 0
+        colour = blend(look.rule, patch.ground, 0.55) if minor else look.rule
+        between_slices = self.spec.dimensions > 2 and level < self.spec.depth - 1
+        ground = look.page if between_slices else patch.ground if level else look.tile
+        return [glyph * width] * height, ink(colour, ground)
 
-    def _cell(self, region: Region, lines: tuple[str, ...], colour: str, ground: str, bold: bool = False) -> None:
-        style = ink(colour, ground, bold)
-        if region.height == 1:
-            self.canvas.write(region.x, region.y, f" {lines[0]} ", style)
-        else:
-            self.canvas.fill(region, style)
-            self.canvas.centre(region, lines, style)
+    def _cell(self, region: Region, lines: tuple[str, ...], colour: str, ground: str) -> None:
+        self.canvas.centre(region, padded(lines, *region.size), ink(colour, ground, bold=True))
 
     def _decided_block(self, node: Node, ground: str) -> None:
         level, index = node
@@ -166,7 +183,7 @@ class GridPainter:
         team = self.game.core.result_at(self.spec.depth, move)
         if not self.line:  # the winning line shows instead
             ground = blend(look.teams[team], look.tile, 0.3)
-            self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], ground, bold=True)
+            self._cell(region, sprites.mark(look, team, *region.size), look.teams[team], ground)
             self._flank(region, "()", ground)
 
     def _cursor(self, move: Move, brackets: str, live: bool) -> None:
@@ -178,7 +195,7 @@ class GridPainter:
             style = ink(look.teams[game.turn], look.tile, bold=True, reverse=True)
             self.canvas.write(region.x, region.y, brackets[0] + look.marks[game.turn] + brackets[1], style)
         else:
-            self._cell(region, (look.marks[game.turn],), look.teams[game.turn], look.allowed, bold=True)
+            self._cell(region, (look.marks[game.turn],), look.teams[game.turn], look.allowed)
             self.canvas.frame(region, look.frame, ink(look.teams[game.turn], look.allowed, bold=True))
             if brackets != "[]":
                 self._flank(region, brackets, look.allowed)

@@ -1,5 +1,6 @@
 """A game in progress: a `Match`, its board, and the keys."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
@@ -19,6 +20,8 @@ from table.screens.pages import HelpScreen
 from table.screens.panel import Panel
 from table.thinking import Advisor
 from table.words import _
+
+SECONDS_BEFORE_EVALUATING = 0.1  # the move is drawn first, with no search to compete with
 
 
 class GameScreen(TableScreen):
@@ -175,6 +178,7 @@ class GameScreen(TableScreen):
 
     def _evaluate(self) -> None:
         async def evaluate(advisor: Advisor) -> None:
+            await asyncio.sleep(SECONDS_BEFORE_EVALUATING)
             await advisor.evaluate(self.match.game)
             self.panel.redraw()
 
