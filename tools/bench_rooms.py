@@ -32,6 +32,7 @@ class Tally:
     games: int = 0
     refusals: int = 0
     memory: int = 0  # the server's most, in bytes
+    work: float = 0  # the server's processor time, in seconds
 
 
 async def seat_players(url: str, spec: str, stack: AsyncExitStack) -> list[RoomClient]:
@@ -89,9 +90,11 @@ async def measure(url: str, server: psutil.Process, rooms: int, spec: str, pace:
         tasks = [group.create_task(keep_playing(url, spec, pace, seed, seated, tally)) for seed in range(rooms)]
         await seated.wait()
         gc.disable()  # real players do not share one collector
+        before = sum(server.cpu_times()[:2])
         for _ in range(seconds):
             await asyncio.sleep(1)
             tally.memory = max(tally.memory, server.memory_info().rss)
+        tally.work = sum(server.cpu_times()[:2]) - before
         for task in tasks:
             task.cancel()
     return tally
@@ -117,7 +120,7 @@ def main(rooms: int, spec: str, pace: float, seconds: int) -> None:
     print(
         f"rooms {rooms} moves {len(tally.delays)} moves/s {len(tally.delays) / seconds:.0f} games {tally.games}",
         f"refusals {tally.refusals} p50 {cuts[49]:.1f} ms p99 {cuts[98]:.1f} ms max {1000 * max(tally.delays):.1f} ms",
-        f"memory {tally.memory / 2**20:.0f} MiB",
+        f"memory {tally.memory / 2**20:.0f} MiB server {tally.work / seconds:.0%} of a core",
     )
 
 

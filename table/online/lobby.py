@@ -67,9 +67,13 @@ class Lobby:
             while (code := new_code()) in self.rooms:
                 pass
             saved = SavedRoom(code, str(game.spec), time.time(), [Holder(name, key)])
-            await self._store.add_room(saved)
             room = self.rooms[code] = Referee(saved, self._store, self._limits, address)
-            return room
+        try:
+            await room.open(saved)  # outside the lock, so that rooms made at once share a commit
+        except Refusal:
+            del self.rooms[code]
+            raise
+        return room
 
     async def _make_space(self, address: str) -> None:
         limits, rooms = self._limits, self.rooms.values()

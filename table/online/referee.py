@@ -51,6 +51,13 @@ class Referee:
             (seat for seat, holder in enumerate(self._holders) if hmac.compare_digest(holder.digest, key)), None
         )
 
+    async def open(self, saved: SavedRoom) -> None:
+        """Store a new room. Nobody is admitted before that is done, nor at all if it fails."""
+        async with self._lock:
+            self._closed = True
+            await self._store.add_room(saved)
+            self._closed = False
+
     async def admit(self, peer: Peer, name: str, token: str | None, watch: bool = False) -> None:
         """Give the peer the seat that its token owns, or else the next one, or else a place to watch from."""
         async with self._lock:
