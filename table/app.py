@@ -43,6 +43,8 @@ class TableApp(App[None]):
     def __init__(self, profile: Profile, first_screen: Callable[[], Screen[None]]) -> None:
         if os.environ.get("NO_COLOR") == "":  # which asks for nothing, though Textual takes it as set
             del os.environ["NO_COLOR"]
+        for stale in ("COLUMNS", "LINES"):  # Textual would believe these, and not a window that is resized
+            os.environ.pop(stale, None)
         super().__init__(ansi_color="NO_COLOR" in os.environ)  # or Textual would still send shades of grey
         self.profile = profile
         self._first_screen = first_screen

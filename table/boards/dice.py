@@ -31,6 +31,11 @@ class DiceBoard(Board):
     def move_at(self, x: int, y: int) -> Move | None:
         return next((move for move, region in self.places.items() if region.contains(x, y)), None)
 
+    def follow(self) -> None:
+        game = self.game
+        if not (game.over or game.chance or game.is_legal(self.cursor)):
+            self.cursor = min(game.moves(), key=lambda move: abs(move - self.cursor))
+
     def note(self) -> str:
         return _("press Space") if self.game.chance else self.effect() if self.game.is_legal(self.cursor) else ""
 

@@ -23,10 +23,6 @@ class TachonBoard(DiceBoard):
     def stepped(self, right: int, down: int) -> Move:
         return (self.cursor + right) % len(self.game.sizes[0])
 
-    def follow(self) -> None:
-        if self.game.pips and not self.game.is_legal(self.cursor):
-            self.cursor = min(self.game.moves(), key=lambda move: abs(move - self.cursor))
-
     def effect(self) -> str:
         game = self.game
         text = _("{move} has {left} of {size} left")

@@ -33,7 +33,7 @@ class TriumphBoard(DiceBoard):
         return effect(self.game, self.cursor)
 
     def title(self) -> str:
-        return str(self.game.spec).replace("triumph", "Tic Tac Triumph")
+        return str(self.game.spec).capitalize()
 
     def rules(self) -> list[str]:
         rules = [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cython_core import DRAW
 from engine.game import Move, Point, format_point
+from engine.grid.drawing import MAX_HEXADECIMAL_WIDTH, label
 from engine.grid.game import GridGame
 from table.narration.narrator import Narrator, Remark
 from table.words import _
@@ -51,6 +52,11 @@ class GridNarrator(Narrator):
 
     def example(self) -> str:
         return format_point([self.game.spec.width // 2] * self.game.spec.dimensions)
+
+    def coordinate(self, word: str) -> str:
+        """The picture of a small board writes 10 to 15 as A to F, and people type what they see."""
+        letters = {label(self.game.spec, number).lower(): str(number) for number in range(10, MAX_HEXADECIMAL_WIDTH)}
+        return letters.get(word, word)
 
     def undoable(self, people: Sequence[bool]) -> int:
         """Back to before the last move that a person made."""

@@ -57,9 +57,13 @@ class Narrator(ABC):
     def parse(self, line: str, otherwise: str) -> Move:
         """The move that a person typed, legal or not; `4 4` and `4, 4` are `4,4`."""
         try:
-            return self.game.parse_move(re.sub(" ?, ?| ", ",", line))
+            return self.game.parse_move(",".join(map(self.coordinate, re.split(" ?, ?| ", line))))
         except MoveError:
             raise MoveError(_("{line} is no move of this game.").format(line=quoted(line)) + " " + otherwise) from None
+
+    def coordinate(self, word: str) -> str:
+        """One part of a typed move, as the game spells it."""
+        return word
 
     def refuse(self, move: Move) -> str:
         return _("illegal move {move}: {why}").format(move=self.game.format_move(move), why=self.refusal(move))
