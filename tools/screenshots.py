@@ -1,7 +1,7 @@
 """Take pictures of the terminal game. Needs Pillow and the font DejaVu Sans Mono.
 
-python tools/screenshots.py                  # the manual's, into docs/images
-python tools/screenshots.py --gallery DIR    # every game in every look, one sheet for each game
+python -m tools.screenshots                  # the manual's, into docs/images
+python -m tools.screenshots --gallery DIR    # every game in every look, one sheet for each game
 """
 
 import asyncio
@@ -15,7 +15,9 @@ import click
 from PIL import Image, ImageDraw, ImageFont
 from rich.style import Style
 
+from engine.limits import Limits
 from engine.registry import new_game
+from engine.session import Session
 from table.app import TableApp
 from table.lineup import PERSON, Lineup
 from table.local import House
@@ -36,12 +38,15 @@ class Scene(NamedTuple):
     spec: str
     """Or `menu`, or `learn`."""
     moves: int = 0
-    """Random ones, and then more until it is the person's turn."""
+    """And then more, until it is the person's turn."""
+    thoughtful: bool = False
+    """Whether the engine makes them; otherwise they are random."""
     keys: tuple[str, ...] = ()
 
 
 SCENES = {
     "menu": Scene("menu"),
+    "leaderboard": Scene("menu", keys=("up", "enter")),
     "lesson": Scene("learn", keys=("n", "n", "enter")),
     "help": Scene("ultimate-cube", keys=("f1",)),
     "classic": Scene("classic", 4),
@@ -56,19 +61,24 @@ SCENES = {
     "four-teams": Scene("L3 S4 N2 T4", 130),
     "four-shapes": Scene("S4 T4", 8),
     "largest": Scene("S16 N4 D4", 2),
-    "triumph": Scene("triumph pressure=on six=on", 110),
+    "triumph": Scene("triumph pressure=on six=on", 40, thoughtful=True),
     "tachon": Scene("tachon size=2-5", 22),
     "tachon-large": Scene("tachon chars=10 size=5-8", 70),
 }
-MANUAL = {"ultimate": "toy", "triumph": "bowling", "tachon": "journal", "tesseract": "mission", "menu": "toy"}
+PLAY = "ultimate", "toy"
+LOOKS_SHEET = ("meta", "toy"), ("triumph", "bowling"), ("tachon", "journal"), ("tesseract", "mission")
 
 
 def first_screen(scene: Scene, house: House) -> TableScreen:
     if scene.spec in ("menu", "learn"):
         return MenuScreen(house) if scene.spec == "menu" else LessonScreen()
     match = house.begin(Lineup(scene.spec, (PERSON, *["hard"] * (new_game(scene.spec).teams - 1))))
+    session = Session()
+    session.game = match.game
+    session.set_option("Seed", "9")
     while not match.over and (len(match.game.history) < scene.moves or not match.my_turn or match.game.chance):
-        match.submit(match.game.random_move(house.rng))
+        thought = session.search(Limits(nodes=2000)).move if scene.thoughtful else None
+        match.submit(match.game.random_move(house.rng) if thought is None else thought)
     return GameScreen(match, menu=partial(MenuScreen, house))
 
 
@@ -122,12 +132,18 @@ def sheet(images: list[Image.Image]) -> Image.Image:
 @click.option("--size", type=(int, int), default=(80, 24), metavar="COLUMNS ROWS")
 @click.argument("names", nargs=-1, type=click.Choice(SCENES))
 def main(gallery: Path | None, language: str, size: tuple[int, int], names: tuple[str, ...]) -> None:
-    folder = gallery or IMAGES
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in names or (SCENES if gallery else MANUAL):
-        looks = LOOKS if gallery else [MANUAL.get(name, "toy")]
-        images = [asyncio.run(photograph(SCENES[name], look, language, size)) for look in looks]
-        (sheet(images) if gallery else images[0].quantize(256)).save(folder / f"{name}.png", optimize=not gallery)
+    def take(name: str, look: str) -> Image.Image:
+        return asyncio.run(photograph(SCENES[name], look, language, size))
+
+    (gallery or IMAGES).mkdir(parents=True, exist_ok=True)
+    if gallery:
+        for name in names or SCENES:
+            sheet([take(name, look) for look in LOOKS]).save(gallery / f"{name}.png")
+    elif names:
+        raise click.UsageError("scenes are chosen only for a --gallery")
+    else:
+        for name, image in (("play", take(*PLAY)), ("looks", sheet([take(*each) for each in LOOKS_SHEET]))):
+            image.save(IMAGES / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

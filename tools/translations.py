@@ -1,6 +1,6 @@
 """Bring a translation up to date with the source, and compile it. Needs GNU gettext's programs.
 
-    python tools/translations.py table    # or: online
+    python -m tools.translations table    # or: online
 
 New texts appear in the .po file with an empty msgstr. Translate them, and run this again.
 """
