@@ -1,7 +1,5 @@
 """Servers on loopback, in this process or their own, and clients that speak raw JSON to them."""
 
-import asyncio
-import functools
 import json
 import subprocess
 from contextlib import asynccontextmanager, suppress
@@ -11,24 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from table.online.limits import Limits
 from table.online.server import RoomServer, ServerSettings
-from tests.driver import NINEFOLD, PATIENCE
-
-X_WINS = ["0,0", "0,1", "1,0", "1,1", "2,0"]
-
-
-def on_loop(test):
-    """Run an `async def` test; only a hang reaches its time limit."""
-
-    @functools.wraps(test)
-    def run(*args, **kwargs):
-        asyncio.run(asyncio.wait_for(test(*args, **kwargs), PATIENCE))
-
-    return run
-
-
-async def eventually(condition):
-    while not condition():
-        await asyncio.sleep(0.005)
+from tests.driver import NINEFOLD
 
 
 @asynccontextmanager

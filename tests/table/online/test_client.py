@@ -14,7 +14,8 @@ from table.online.client import Link, RoomClient
 from table.online.codes import new_token
 from table.online.limits import Rate
 from table.online.messages import Create, Error, Join, Moved, Room, Said
-from tests.table.online.rig import eventually, full_room, join, on_loop, play, port_of, serving
+from tests.table.online.rig import full_room, join, play, port_of, serving
+from tests.table.rig import eventually, on_loop
 
 
 @asynccontextmanager

@@ -11,7 +11,8 @@ import pytest
 from engine.record import GameRecord
 from engine.registry import new_game
 from tests.driver import NINEFOLD, PATIENCE
-from tests.table.online.rig import X_WINS, ServerProcess
+from tests.table.online.rig import ServerProcess
+from tests.table.rig import X_WINS
 
 QUICK = f"cmd={shlex.quote(shlex.quote(NINEFOLD))} nodes=20 option.Hash=1"
 FAULTY = """

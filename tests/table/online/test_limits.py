@@ -9,7 +9,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from table.online import limits
 from table.online.limits import Allowance, Allowances, Rate
 from table.online.peer import LOCAL, address_group
-from tests.table.online.rig import X_WINS, Wire, create, eventually, full_room, join, on_loop, play, serving
+from tests.table.online.rig import Wire, create, full_room, join, play, serving
+from tests.table.rig import X_WINS, eventually, on_loop
 
 NEVER = 1e-6  # a rate that refills nothing while a test runs
 HERE, THERE = "192.0.2.1", "192.0.2.2"

@@ -15,7 +15,8 @@ from table.online import commands, messages
 from table.online.codes import DIGITS
 from table.online.limits import MAX_MESSAGE_BYTES, Limits
 from table.online.text import MAX_CHAT, MAX_NAME
-from tests.table.online.rig import Wire, create, on_loop, serving
+from tests.table.online.rig import Wire, create, serving
+from tests.table.rig import on_loop
 
 PAGE = (Path(__file__).parents[3] / "docs" / "online.md").read_text(encoding="utf-8")
 

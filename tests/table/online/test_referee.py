@@ -7,7 +7,8 @@ import pytest
 
 from engine.game import RESULT_WORDS, TEAM_NAMES
 from engine.registry import new_game
-from tests.table.online.rig import X_WINS, Wire, create, full_room, join, on_loop, play, serving
+from tests.table.online.rig import Wire, create, full_room, join, play, serving
+from tests.table.rig import X_WINS, on_loop
 
 TOKEN = "t" * 32
 

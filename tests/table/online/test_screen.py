@@ -11,26 +11,22 @@ from table.online.messages import Create
 from table.online.screen import room_app
 from table.profile import Profile
 from tests.driver import NINEFOLD, PATIENCE
-from tests.table.online.rig import ServerProcess, eventually, join, on_loop, serving
+from tests.table.online.rig import ServerProcess, join, serving
+from tests.table.rig import burst, eventually, on_loop, shown
 
 MARKUP = "[red]a[/b] [@click=app.quit]b"
 
 
-def shown(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
-
-
-async def app_for(server, spec, folder, monkeypatch):
-    monkeypatch.setenv("LANGUAGE", "en")
+async def app_for(server, spec, folder):
     client = RoomClient(server.url, Create(1, spec, "Ann"))
     await client.enter()
     return client, room_app(OnlineMatch(client), Profile(folder, folder))
 
 
 @on_loop
-async def test_moving_chatting_and_resigning(tmp_path, monkeypatch):
+async def test_moving_chatting_and_resigning(tmp_path):
     async with serving(tmp_path) as server:
-        client, app = await app_for(server, "ultimate", tmp_path, monkeypatch)
+        client, app = await app_for(server, "ultimate", tmp_path)
         async with app.run_test(size=(80, 24)) as pilot:
             await eventually(lambda: "Waiting for 1 more player" in shown(app))
             assert f"invite code: {client.view.code}" in shown(app)
@@ -42,18 +38,21 @@ async def test_moving_chatting_and_resigning(tmp_path, monkeypatch):
             await o.ask("chat", text=MARKUP)
             await eventually(lambda: "[@click=app.quit]b" in shown(app))
             assert all(words in shown(app) for words in ("3,3", "[o] [/]Bob:", "[red]a[/b]"))
-            await pilot.press("tab", *"hum l?", "enter")
+            await burst(pilot, "tab", *"hum l?", "enter", "tab")
             assert (await o.next())["text"] == "hum l?"
-            await pilot.press(*"/resign", "enter")
+            await pilot.press("f1")
+            assert "go to the chat" in shown(app) and "ask for a hint" not in shown(app)
+            await pilot.press("escape")
+            await burst(pilot, "tab", *"/resign", "enter")
             assert (await o.next())["resigned"] == "p1"
             await eventually(lambda: "has won" in shown(app))
         await client.close()
 
 
 @on_loop
-async def test_space_asks_the_server_for_a_roll(tmp_path, monkeypatch):
+async def test_space_asks_the_server_for_a_roll(tmp_path):
     async with serving(tmp_path) as server:
-        client, app = await app_for(server, "tachon", tmp_path, monkeypatch)
+        client, app = await app_for(server, "tachon", tmp_path)
         o = await join(server.url, client.view.code)
         async with app.run_test(size=(80, 24)) as pilot:
             await client.until(lambda: client.may_act)
@@ -69,7 +68,7 @@ def test_a_full_screen_meets_a_plain_terminal(tmp_path):
     import pexpect
 
     def terminal(*words):
-        env = os.environ | {"NINEFOLD_HOME": str(tmp_path), "TERM": "xterm-256color", "LANGUAGE": "en"}
+        env = os.environ | {"NINEFOLD_HOME": str(tmp_path), "TERM": "xterm-256color"}
         return pexpect.spawn(NINEFOLD, ["join", *words], env=env, timeout=PATIENCE, encoding="utf-8")
 
     with ServerProcess(tmp_path) as server, terminal(server.url, "--create", "classic") as x:

@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
@@ -16,7 +17,8 @@ from engine.errors import InputError
 from engine.registry import new_game
 from table.online.limits import Rate
 from tests.driver import NINEFOLD, PATIENCE
-from tests.table.online.rig import X_WINS, ServerProcess, create, eventually, full_room, join, on_loop, play, serving
+from tests.table.online.rig import ServerProcess, create, full_room, join, play, serving
+from tests.table.rig import X_WINS, eventually, on_loop
 
 SAMPLE = Path(__file__).with_name("rooms-v1.sql")
 
@@ -90,6 +92,27 @@ async def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
         assert refusal["error"] == "storage" and "disk is full" in refusal["message"]
         sql(tmp_path, "DROP TRIGGER fail")
         await play([x, o], ["0,0", "1,1"])
+
+
+@on_loop
+async def test_a_room_that_cannot_be_stored_is_not_made(tmp_path):
+    async with serving(tmp_path, rooms=1) as server:
+        sql(tmp_path, "CREATE TRIGGER fail BEFORE INSERT ON rooms BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
+        assert (await create(server.url)).first["error"] == "storage"
+        sql(tmp_path, "DROP TRIGGER fail")
+        assert (await create(server.url)).first["seat"] == "p1"
+
+
+@on_loop
+async def test_rooms_asked_for_at_once_wait_for_the_disk_together_and_within_the_limit(tmp_path):
+    async with serving(tmp_path, rooms=3) as server:
+        disk = threading.Event()
+        server.store._thread.submit(disk.wait, PATIENCE)
+        asking = [asyncio.create_task(create(server.url)) for _ in range(4)]
+        done, waiting = await asyncio.wait(asking, return_when=asyncio.FIRST_COMPLETED)
+        disk.set()
+        assert [task.result().first["error"] for task in done] == ["full"]
+        assert [(await task).first["seat"] for task in waiting] == ["p1"] * 3
 
 
 @on_loop
