@@ -1,6 +1,8 @@
 """The commands `play` and `learn`. What they need is imported when they run, so that `--help` stays quick."""
 
+import codecs
 import os
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -28,7 +30,10 @@ def presentation(command: Command) -> Command:
 
 
 def wants_plain(flag: bool) -> bool:
-    return flag or not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb"
+    """Also where the full screen could not be drawn. Textual draws it on standard error."""
+    if flag or not all(map(os.isatty, range(3))):
+        return True
+    return os.environ.get("TERM") == "dumb" or codecs.lookup(sys.stderr.encoding).name != "utf-8"
 
 
 @click.command()

@@ -108,3 +108,12 @@ def test_no_color_sends_none_even_with_a_message_about_a_damaged_file(home, monk
         child.expect("plays 4,4")
         child.send(CTRL_Q)
     assert not COLOUR.search(child.logfile_read.getvalue())
+
+
+@pytest.mark.parametrize(("name", "value"), [("TERM", "dumb"), ("PYTHONIOENCODING", "latin-1")])
+def test_a_terminal_that_cannot_show_the_screen_gets_lines(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with terminal("play") as child:
+        child.expect("Type a move|NINEFOLD")
+        assert child.after == "Type a move"
+        child.sendline("quit")
