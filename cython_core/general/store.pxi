@@ -178,7 +178,7 @@ cdef bint reserve_moves(State* s, size_t tracked, size_t untracked) noexcept nog
 
 
 cdef inline bint reserve(State* s) noexcept nogil:
-    return reserve_moves(s, 1, 0)
+    return reserve_moves(s, 2, 0)  # after the move, `winning_move` may try another
 
 
 cdef bint make_dense(State* s) noexcept nogil:
