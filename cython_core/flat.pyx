@@ -1,6 +1,5 @@
 """The kernel for flat boards of two teams: Gomoku, Qubic and their kin."""
 
-from libc.math cimport exp  # no-cython-lint
 from libc.stdint cimport INT32_MAX, INT32_MIN  # no-cython-lint
 
 import os

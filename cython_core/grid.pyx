@@ -1,6 +1,6 @@
 """The general grid: it plays every spec, and is the authority on the rules that the kernels are tested against."""
 
-from libc.math cimport exp, pow  # no-cython-lint
+from libc.math cimport pow  # no-cython-lint
 
 include "search/imports.pxi"
 include "general/shape.pxi"

@@ -1,8 +1,10 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from cython_core import interface
 
-class Position(interface.Position):
-    def __init__(self, spec: Any, left: Sequence[Sequence[int]], turn: int, pips: int, erasing: bool) -> None: ...
+class Position(interface.DicePosition, Protocol):
+    def __init__(
+        self, spec: Any, left: Sequence[Sequence[int]], turn: int, pips: int, erasing: bool, network: Any = ...
+    ) -> None: ...
     def fields(self) -> tuple[tuple[tuple[int, ...], ...], int, int, bool]: ...

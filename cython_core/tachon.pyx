@@ -1,26 +1,34 @@
 """Tachón: its rules, evaluation, exact tables and searches."""
 
+import os  # no-cython-lint
+from functools import cache  # no-cython-lint
+
+import cython_core  # no-cython-lint
+
 include "search/imports.pxi"
 include "dice/tachon/rules.pxi"
 include "dice/rules.pxi"
-
-
-cdef void estimate(State* s, double* scores) noexcept nogil:
-    scores[0] = scores[1] = 0.5
-
-
+include "dice/tachon/evaluation.pxi"
+include "dice/network.pxi"
+include "dice/evaluation.pxi"
+include "dice/exact.pxi"
+include "dice/tachon/graph.pxi"
+include "dice/tachon/exact.pxi"
 include "search/position.pxi"
+include "dice/position.pxi"
 include "search/counting.pxi"
 include "search/root.pxi"
 include "search/tree.pxi"
+include "search/expectimax.pxi"
 
 
-cdef class Position(BasePosition):
+cdef class Position(DicePosition):
     """`spec` is an engine.tachon.spec.TachonSpec; the rest are the fields of a position string."""
 
-    def __init__(self, spec, left, int turn, int pips, bint erasing):
+    def __init__(self, spec, left, int turn, int pips, bint erasing, Network network=None):
         cdef State* s = &self.state
         cdef int team, i
+        self.attach(network or shipped_network("tachon", spec.network_name))
         s.rules = Rules(spec.kill == "lost", spec.wasted == "erase", spec.erase == "dead")
         s.turn, s.pips, s.erasing, s.result = turn, pips, erasing, PLAYING
         for team in range(2):

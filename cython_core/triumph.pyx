@@ -1,32 +1,39 @@
 """Tic Tac Triumph: its rules, evaluation, endgame tables and searches."""
 
+import os  # no-cython-lint
+from functools import cache  # no-cython-lint
+
+import cython_core  # no-cython-lint
+
 include "search/imports.pxi"
 include "dice/triumph/rules.pxi"
 include "dice/rules.pxi"
-
-
-cdef void estimate(State* s, double* scores) noexcept nogil:
-    scores[0] = scores[1] = 0.5
-
-
+include "dice/triumph/evaluation.pxi"
+include "dice/network.pxi"
+include "dice/evaluation.pxi"
+include "dice/exact.pxi"
+include "dice/triumph/exact.pxi"
 include "search/position.pxi"
+include "dice/position.pxi"
 include "search/counting.pxi"
 include "search/root.pxi"
 include "search/tree.pxi"
+include "search/expectimax.pxi"
 
 
-cdef class Position(BasePosition):
+cdef class Position(DicePosition):
     """`spec` is an engine.triumph.spec.TriumphSpec; the rest are the fields of a position string."""
 
-    def __init__(self, spec, cells, int turn, int roll, uint64_t actions, bint extra):
+    def __init__(self, spec, cells, int turn, int roll, uint64_t actions, bint extra, Network network=None):
         cdef State* s = &self.state
         cdef int cell
+        self.attach(network or shipped_network("triumph", spec.network_name))
         s.pressure, s.six = spec.pressure, spec.six
         s.cells, s.turn, s.roll, s.actions, s.extra = cells, turn, roll, actions, extra
         for cell in range(CELLS):
             if abs(s.cells[cell]) == LOCK:
                 s.locks[s.cells[cell] < 0] |= 1 << cell
-        s.result = result_of_locks(s)
+        s.result = result_of_locks(s.locks[0], s.locks[1])
 
     def fields(self):
         """What `__init__` takes after the spec."""

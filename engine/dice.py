@@ -7,7 +7,7 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
 from cython_core import load
-from engine.errors import CommandError, MoveError, PositionError, SpecError, one_of, quoted, suggestion
+from engine.errors import MoveError, PositionError, SpecError, one_of, quoted, suggestion
 from engine.game import TEAM_LETTERS, Game, Move, parse_team
 
 if TYPE_CHECKING:
@@ -69,6 +69,7 @@ class DiceGame(Game):
     """Two teams, and a roll before each turn. `thrown` tells a roll from an action."""
 
     module_name: ClassVar[str]
+    has_dice = True
 
     @abstractmethod
     def parse_action(self, word: str) -> Move:
@@ -102,8 +103,10 @@ class DiceGame(Game):
         return load(self.module_name), self.core
 
     def searcher(self, method: str, memory: mmap) -> Searcher:
-        searcher: Searcher = load(self.module_name).TreeSearch(memory, False)
+        module = load(self.module_name)
+        searcher: Searcher = module.TreeSearch(memory, False) if method == "playouts" else module.Expectimax(memory)
         return searcher
 
     def solver(self, memory: mmap) -> Solver:
-        raise CommandError(f"{self.module_name} has no solver")
+        solver: Solver = load(self.module_name).TableSolver(memory)
+        return solver

@@ -50,6 +50,7 @@ class Game(ABC):
 
     spec: object
     """Printed, it is the canonical spec; each game's own type has the parts as fields."""
+    has_dice = False
 
     def __init__(self, core: Position, teams: int, start_fen: str | None) -> None:
         self.core = core

@@ -14,7 +14,7 @@ from engine import counting, memory
 from engine.events import Best, Counted, Info, Line, Listener, Solved, Tally, Unsolved, ignore
 from engine.game import Game, Move, scores_of
 from engine.jobs import SECONDS_PER_PROGRESS, Stop, progress, run
-from engine.levels import HANDICAPS, choose
+from engine.levels import choose, handicap_for
 from engine.limits import Limits, allow
 from engine.options import Settings, find_option
 from engine.registry import DEFAULT_GAME, new_game
@@ -88,7 +88,7 @@ class Session:
             game.check_legal(move)
         if game.chance:
             return Best(game.random_move(self.rng))
-        time, handicap = allow(limits, game, settings.moveoverhead), HANDICAPS.get(settings.level)
+        time, handicap = allow(limits, game, settings.moveoverhead), handicap_for(settings.level, game)
         searcher = self._searcher(time.hard)
         position = game.kernel()[1]
         job = Job(

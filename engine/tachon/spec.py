@@ -28,6 +28,11 @@ class TachonSpec(NamedTuple):
         x, o = map(format_side, self.sizes)
         return f"tachon x={x} o={o} kill={self.kill} wasted={self.wasted} erase={self.erase}"
 
+    @property
+    def network_name(self) -> str:
+        """The file of the evaluation for these rules."""
+        return f"{self.kill}-{self.erase if self.wasted == 'erase' else self.wasted}.bin"
+
 
 def format_side(squares: tuple[int, ...]) -> str:
     return ",".join(map(str, squares))

@@ -12,6 +12,11 @@ class TriumphSpec(NamedTuple):
     def __str__(self) -> str:
         return " ".join(["triumph", *(f"{name}=on" for name in self._fields if getattr(self, name))])
 
+    @property
+    def network_name(self) -> str:
+        """The file of the evaluation for these rules."""
+        return ("-".join(name for name in self._fields if getattr(self, name)) or "plain") + ".bin"
+
 
 def parse_spec(text: str) -> TriumphSpec:
     parts = read_parts(text, TriumphSpec._fields)

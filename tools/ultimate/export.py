@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tools.ultimate.model import CODE, FIRST, HINTS, SLOTS, Weights, encode
+from tools.optimiser import Weights
+from tools.ultimate.model import CODE, FIRST, HINTS, SLOTS, encode
 
 MAGIC = b"ninefold-net 1\n\0"
 CODE_ONE = 1 << 12

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.sparse import csc_array  # type: ignore[import-untyped]
+from scipy.sparse import csc_array
 
 from cython_core import load
-from tools.ultimate.records import BITS, Batch, Floats
-
-Weights = dict[str, Floats]
+from tools.optimiser import Floats, Weights
+from tools.ultimate.records import BITS, Batch
 
 SLOTS, ENCODER, CODE, FLAGS, FIRST, SECOND, THIRD, HINTS = 10, 64, 32, 28, 128, 16, 32, 10
 LINES = BITS[[0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]]
@@ -32,7 +31,7 @@ def pattern_features() -> Floats:
         columns += [ways.any(axis=1, keepdims=True) for ways in steps_away]
     decided = np.zeros((len(signatures), 3))
     decided[[0, 1, 2, 3], [0, 1, 2, 2]] = 2  # won, lost, and drawn from either side
-    return np.concatenate([*columns, decided], axis=1, dtype=np.float32)
+    return np.asarray(np.hstack([*columns, decided]), np.float32)
 
 
 def random_weights(rng: np.random.Generator) -> Weights:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cython_core import load
+from tools.optimiser import Floats
 
-Floats = NDArray[np.floating]
 Indices = NDArray[np.intp]
 Records = NDArray[np.uint16]
 

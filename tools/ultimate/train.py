@@ -10,9 +10,9 @@ import click
 import numpy as np
 
 import cython_core
+from tools.optimiser import Optimiser
 from tools.ultimate.export import export
 from tools.ultimate.model import gradients, random_weights
-from tools.ultimate.optimiser import Optimiser
 from tools.ultimate.records import SYMMETRIES, Records, make_batch
 from tools.ultimate.selfplay import play_games
 
@@ -34,12 +34,12 @@ class Round:
 def recipe() -> Iterator[Round]:
     for number in range(12):
         yield Round("count", 2000, 300 + 50 * number, 1 + number // 3, 200, 4e-3)
-    for number in range(20):
-        yield Round("count", 5000, 600, 3 + number // 3, 600, 3e-3 - 7e-5 * number)
-    for number in range(4):
-        yield Round("count", 3500, 1300, 10 + number, 500 if number < 3 else 5000, 1.5e-3)
-    for number in range(7):  # the other tiebreak starts from the finished network
-        yield Round("draw", 3500, 600, (1, 1, 2, 3, 3, 4, 5)[number], 400 if number < 6 else 1000, 1.5e-3)
+    for number in range(10):
+        yield Round("count", 5000, 600, 3 + number // 3, 600, 3e-3 - 9e-5 * number)
+    for number in range(3):
+        yield Round("count", 3500, 1000, 8 + number, 500 if number < 2 else 2500, 1.5e-3)
+    for number in range(3):  # the other tiebreak starts from the finished network
+        yield Round("draw", 3500, 600, (1, 1, 2)[number], 400 if number < 2 else 700, 1.5e-3)
 
 
 @dataclass

@@ -19,6 +19,7 @@ cdef struct State:
     uint8_t turn
     uint8_t pips  # 0 before the roll
     uint8_t erasing
+    const void* net  # the evaluation's
 
 
 cdef inline bint is_chance(State* s) noexcept nogil:

@@ -15,15 +15,16 @@ cdef struct State:
     uint8_t extra
     uint8_t pressure, six  # the spec's options
     uint16_t[2] locks  # of each team
+    const void* net  # the evaluation's
 
+cdef int[8] LINES = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
 cdef uint16_t[1 << CELLS] LINE_IN  # a line that lies wholly in a mask, or 0
 
 
 cdef void find_lines() noexcept:
-    cdef int[8] lines = [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
     cdef int mask, line
     for mask in range(1 << CELLS):
-        for line in lines:
+        for line in LINES:
             if mask & line == line:
                 LINE_IN[mask] = line
 
@@ -61,10 +62,10 @@ cdef inline bint is_pressing(State* s, uint64_t actions) noexcept nogil:
     return s.pressure and actions >= PRESSURE_FROM
 
 
-cdef inline int result_of_locks(State* s) noexcept nogil:
-    if LINE_IN[s.locks[0]] or LINE_IN[s.locks[1]]:
-        return LINE_IN[s.locks[0]] == 0
-    return PLAYING if open_actions(s) else DRAW
+cdef inline int result_of_locks(int xs, int os) noexcept nogil:
+    if LINE_IN[xs] or LINE_IN[os]:
+        return LINE_IN[xs] == 0
+    return DRAW if xs | os == ALL_CELLS else PLAYING
 
 
 cdef inline bint may_win(State* s, int team) noexcept nogil:
@@ -81,7 +82,7 @@ cdef inline void act(State* s, int cell) noexcept nogil:
     s.actions += 1
     if piece == LOCK:
         s.locks[s.turn] |= 1 << cell
-        s.result = result_of_locks(s)
+        s.result = result_of_locks(s.locks[0], s.locks[1])
     s.extra = earns_extra(s) and s.result == PLAYING
     s.roll = 0
     if s.extra:

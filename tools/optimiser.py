@@ -4,14 +4,16 @@ The matrices are small, so the change of basis costs little beside a batch, and 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tools.ultimate.model import Weights
-from tools.ultimate.records import Floats
+Floats = NDArray[np.floating]
+Weights = dict[str, Floats]
 
 MOMENTUM = 0.95
 MEMORY = 0.99  # of squared gradients
 DECAY = 0.01
 STEPS_PER_BASIS = 40
+MAX_TURNED = 400  # rows; a taller matrix is turned on its other side alone
 
 
 class Moments:
@@ -20,25 +22,32 @@ class Moments:
     def __init__(self, rows: int, columns: int) -> None:
         self.mean = np.zeros((rows, columns), np.float32)
         self.square = np.zeros((rows, columns), np.float32)  # in the eigenbasis
-        self.covariances = [np.zeros((size, size), np.float32) for size in (rows, columns)]
-        self.bases = [np.eye(size, dtype=np.float32) for size in (rows, columns)]
+        sizes = {0: rows, 1: columns} if rows <= MAX_TURNED else {1: columns}
+        self.covariances = {axis: np.zeros((size, size), np.float32) for axis, size in sizes.items()}
+        self.bases = {axis: np.eye(size, dtype=np.float32) for axis, size in sizes.items()}
+
+    def into_basis(self, matrix: Floats) -> Floats:
+        return (self.bases[0].T @ matrix if 0 in self.bases else matrix) @ self.bases[1]
+
+    def out_of_basis(self, matrix: Floats) -> Floats:
+        return (self.bases[0] @ matrix if 0 in self.bases else matrix) @ self.bases[1].T
 
     def direction(self, gradient: Floats, step: int) -> Floats:
         if step % 2:
-            for covariance, side in zip(self.covariances, (gradient, gradient.T), strict=True):
+            for axis, covariance in self.covariances.items():
+                side = gradient.T if axis else gradient
                 covariance *= MEMORY
                 covariance += side @ side.T
         if step % STEPS_PER_BASIS == 1:
             self.turn_bases()
-        left, right = self.bases
         self.mean += (1 - MOMENTUM) * (gradient - self.mean)
-        self.square += (1 - MEMORY) * (np.square(left.T @ gradient @ right) - self.square)
+        self.square += (1 - MEMORY) * (np.square(self.into_basis(gradient)) - self.square)
         spread = np.sqrt(self.square / (1 - MEMORY**step)) + 1e-8
-        return np.asarray(left @ (left.T @ self.mean @ right / spread) @ right.T / (1 - MOMENTUM**step))
+        return np.asarray(self.out_of_basis(self.into_basis(self.mean) / spread) / (1 - MOMENTUM**step))
 
     def turn_bases(self) -> None:
         """One step of orthogonal iteration toward the eigenvectors, largest first."""
-        for axis, covariance in enumerate(self.covariances):
+        for axis, covariance in self.covariances.items():
             image = covariance @ self.bases[axis]
             order = np.argsort(-(self.bases[axis] * image).sum(axis=0))
             self.square = self.square.take(order, axis=axis)

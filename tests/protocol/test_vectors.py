@@ -8,8 +8,9 @@ import pytest
 from tests.driver import field, replies
 
 VECTORS = defaultdict(list)
-for row in (Path(__file__).parents[1] / "vectors/grids.tsv").read_text().splitlines()[1:]:
-    VECTORS[row.split("\t")[0]].append(row.split("\t")[1:])
+for table in sorted(Path(__file__).parents[1].glob("vectors/*.tsv")):
+    for row in table.read_text().splitlines()[1:]:
+        VECTORS[row.split("\t")[0]].append(row.split("\t")[1:])
 
 
 @pytest.mark.parametrize("spec", VECTORS)
@@ -18,7 +19,9 @@ def test_known_values(spec):
     for (_, command, expected), reply in zip(VECTORS[spec], replies(script), strict=True):
         if command == "solve":
             value, moves = expected.split()
-            assert reply in [f"solved {value} {move}" for move in moves.split("|")]
+            word, found, move = reply.split()
+            assert word == "solved" and move in moves.split("|")
+            assert abs(float(found) - float(value)) < 0.0002 if spec.startswith("triumph") else found == value
         elif command.startswith("perft"):
             assert field(reply, "nodes") == expected
         else:

@@ -1,0 +1,26 @@
+"""Running the core's tasks without a session, and the plainest search there is to check them against."""
+
+from cython_core import DRAW, PLAYING
+from cython_core.job import Job
+
+
+def finished(task, position, **limits):
+    job = Job(bytearray(1), **limits)
+    task.start(position, job)
+    task.run(0)
+    return task
+
+
+def brute_force(position, known):
+    """The mover's score under best play."""
+    if position.result != PLAYING:
+        return 0.5 if position.result == DRAW else float(position.result == position.turn)
+    if position.key not in known:
+        best = 0.0 if position.winning_move() is None else 1.0
+        for move in position.moves():
+            if best < 1:
+                position.play(move)
+                best = max(best, 1 - brute_force(position, known))
+                position.undo()
+        known[position.key] = best
+    return known[position.key]

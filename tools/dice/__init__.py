@@ -1,0 +1,1 @@
+"""What made the dice games' networks, and the figures of their solvers and searches."""

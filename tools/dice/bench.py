@@ -1,0 +1,127 @@
+"""The dice games' solving times, and what their searches lose against exact play: `python -m tools.dice.bench`."""
+
+import time
+from collections.abc import Iterator
+from itertools import islice, product
+from random import Random
+from statistics import fmean, stdev
+
+import click
+
+from cython_core import PLAYING, load
+from engine.events import Solved
+from engine.game import Game
+from engine.limits import Limits
+from engine.memory import allocate
+from engine.options import LEVELS
+from engine.registry import new_game
+from engine.session import Session
+from engine.triumph.notation import LOCK, SIDE, Setup, format_fen
+from tools.dice.exact import Oracle
+from tools.dice.train_tachon import RULES
+from tools.tasks import finished
+
+TRIUMPHS = [f"triumph pressure={pressure} six={six}" for pressure, six in product(("off", "on"), repeat=2)]
+LEFT_OUT = ("chars=9 size=7", "chars=5 size=5", "x=2,3,6,6,8 o=4,4,5,5,7", "x=4,4,4,4,8,8,8 o=5,5,5,6,6,6,6")
+"""Deals that no network was fitted to."""
+SECONDS_A_MOVE = 0.02
+
+
+def timed_solve(game: Game, mebibytes: int) -> tuple[float, float]:
+    """The value, and the processor's seconds."""
+    session = Session()
+    session.set_option("Hash", str(mebibytes))
+    session.game, started = game, time.process_time()
+    answer = session.solve()
+    if not isinstance(answer, Solved):
+        raise click.ClickException(f"unsolved: {game.spec}, {game.fen()}")
+    return answer.value, time.process_time() - started
+
+
+def endings(spec: str, open_cells: int, rng: Random) -> Iterator[Game]:
+    """Random positions in which each team still has a line. Half of them come before pressure would."""
+    while True:
+        cells = [rng.choice((-LOCK, LOCK)) for _ in range(SIDE**2)]
+        hopes = [cells.copy(), cells.copy()]
+        for cell in rng.sample(range(SIDE**2), open_cells):
+            cells[cell], hopes[0][cell], hopes[1][cell] = rng.randint(-6, 6), LOCK, -LOCK
+        core = load("triumph").Position
+        if [core(new_game(spec).spec, *Setup(tuple(board))).result for board in (cells, *hopes)] == [PLAYING, 0, 1]:
+            yield new_game(spec).restarted(format_fen(Setup(tuple(cells), rng.randrange(2), 0, rng.randint(20, 40))))
+
+
+def losses(game: Game, oracle: Oracle, decisions: int, rng: Random) -> list[float]:
+    """Of a search without tables, at each real choice in games of nearly exact play from this position."""
+    searcher, found = game.kernel()[0].Expectimax(allocate(16), False), list[float]()
+    while len(found) < decisions:
+        for position in oracle.walk(game.copy(), rng, slips=0.1, most=200):
+            if not position.chance and rng.random() < 0.3 and max((costs := oracle.costs(position)).values()) > 1e-9:
+                found.append(costs[finished(searcher, position.core, hard_time=SECONDS_A_MOVE).lines()[0][2][0]])
+    return found[:decisions]
+
+
+def summary(found: list[float]) -> str:
+    margin = 1.96 * stdev(found) / len(found) ** 0.5
+    return f"{fmean(found):.6f} +/- {margin:.6f} a decision over {len(found)}, at worst {max(found):.4f}"
+
+
+def tachon(_rng: Random) -> Iterator[str]:
+    for deal in ("chars=3 size=3", "chars=5 size=4", "chars=6 size=5", "chars=8 size=6"):
+        solved = [timed_solve(new_game(f"tachon {deal} {rules}"), 1024) for rules in RULES]
+        yield f"{deal}: {' '.join(f'{value:.6f}' for value, _ in solved)}; at most {max(t for _, t in solved):.3f} s"
+
+
+def edge(_rng: Random) -> Iterator[str]:
+    for deal, mebibytes in (("chars=8 size=8", 1024), ("chars=10 size=8", 8192), ("x=2,3,4,5,6 o=2,3,4,6,6", 64)):
+        value, seconds = timed_solve(new_game(f"tachon {deal} {RULES[-1]}"), mebibytes)
+        yield f"{deal} {RULES[-1]}, Hash {mebibytes}: {value:.6f} in {seconds:.1f} s"
+
+
+def tachon_loss(rng: Random) -> Iterator[str]:
+    for rules in (RULES[1], *RULES[3:]):  # under the other two, every action is as good as any
+        games = [new_game(f"tachon {deal} {rules}") for deal in LEFT_OUT]
+        yield f"{rules}: {summary([loss for game in games for loss in losses(game, Oracle(game, 2048), 100, rng)])}"
+
+
+def triumph(rng: Random) -> Iterator[str]:
+    for spec, (open_cells, count) in product(TRIUMPHS, ((3, 10), (4, 3))):
+        slowest = max(timed_solve(game, 64)[1] for game in islice(endings(spec, open_cells, rng), count))
+        yield f"{spec}, {open_cells} cells open: at most {slowest:.2f} s in {count} positions"
+
+
+def triumph_loss(rng: Random) -> Iterator[str]:
+    for spec in TRIUMPHS:
+        games = islice(endings(spec, 4, rng), 3)
+        yield f"{spec}: {summary([loss for game in games for loss in losses(game, Oracle(game, 64), 100, rng)])}"
+
+
+def tachon_levels(rng: Random) -> Iterator[str]:
+    """The table tells what each level gives away, which a match could show only in a hundred thousand games."""
+    session = Session()
+    session.set_game(f"tachon {RULES[-1]}")
+    start = session.game
+    oracle = Oracle(start, 16)
+    for level in LEVELS:
+        session.set_option("Level", level)
+        found = []
+        for _ in range(100):
+            for session.game in oracle.walk(start.copy(), rng, slips=0.1):
+                if not session.game.chance:
+                    found.append(oracle.costs(session.game)[session.search(Limits(movetime=100)).move or 0])
+        yield f"{level}: {summary(found)}"
+
+
+PARTS = {part.__name__: part for part in (tachon, edge, tachon_loss, tachon_levels, triumph, triumph_loss)}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--seed", default=1)
+def main(parts: tuple[str, ...], seed: int) -> None:
+    for name in parts or PARTS:
+        for line in PARTS[name](Random(seed)):
+            click.echo(line)
+
+
+if __name__ == "__main__":
+    main()
