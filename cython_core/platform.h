@@ -46,14 +46,10 @@ static inline int nf_popcount(uint64_t bits) {
 #endif
 }
 
-/* The position of the set bit that has n set bits below it. */
+/* The position of the set bit that has n set bits below it. Not by pdep, which takes AMD's Zen 1 and 2 40 cycles. */
 static inline int nf_nth_bit(uint64_t bits, int n) {
-#if defined(__AVX2__)
-    return nf_lowest(_pdep_u64(1ULL << n, bits));
-#else
     while (n--) bits &= bits - 1;
     return nf_lowest(bits);
-#endif
 }
 
 #if defined(_WIN32)

@@ -11,10 +11,10 @@ from typing import Any
 import click
 
 from cython_core import PLAYING, load
-from cython_core.job import Job
 from engine.game import scores_of
 from engine.grid.spec import GridSpec, parse_spec
 from engine.memory import allocate
+from tools.tasks import finished
 
 SPECS = ("L3 S4 N2", "ultimate T3", "ultimate-cube", "ultimate T3", "L4 S9 N1 T4", "codingame T3", "meta", "ultimate")
 SHAKE = 0.4  # in the logarithm of a weight
@@ -38,9 +38,7 @@ def play(spec: GridSpec, seats: list[Weights], searchers: list[Any], nodes: int,
         else:
             GRID.weights(seats[turn])
             searchers[turn].advance(moves[-spec.teams :])
-            searchers[turn].start(positions[turn], Job(bytearray(1), max_nodes=nodes, seed=seed))
-            searchers[turn].run(0)
-            moves.append(searchers[turn].lines()[0][2][0])
+            moves.append(finished(searchers[turn], positions[turn], max_nodes=nodes, seed=seed).lines()[0][2][0])
         for weights, position in zip(seats, positions, strict=True):
             GRID.weights(weights)
             position.play(moves[-1])

@@ -1,11 +1,11 @@
 # What the solver asks of a flat board.
 
-cdef int[16] Q
-
-
-def tune(values):
-    for i, value in enumerate(values):
-        Q[i] = value
+cdef enum:  # guesses of the work to settle a position that the evaluation finds even
+    ATTACKERS_TURN = 32
+    DEFENDERS_TURN = 16  # to hold; and to win, for each of the defender's moves
+    THREATENED = 8  # to win, for each move that a threat leaves the defender
+    BLOCKED_FOUR = 8  # times the work to win after a four and its block
+    MOST_WORK = 1 << 20
 
 
 cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
@@ -80,19 +80,16 @@ cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Met
         proof_guess(s, attacker, win, hold, meter)
         unmake(s, cell, &undo)
         if not attacking:
-            win[0] = min(win[0] * Q[0], 1u << 20)
+            win[0] = min(win[0] * BLOCKED_FOUR, <uint32_t>MOST_WORK)
     elif win_by_fours(s, meter, &cell):
         (win if attacking else hold)[0] = 0
     else:
-        odds = exp(max(min((evaluate(s) if attacking else -evaluate(s)) / <double>Q[1], 5.0), -5.0))
+        odds = exp(max(min((evaluate(s) if attacking else -evaluate(s)) / <double>CP_SCALE, 5.0), -5.0))
         if attacking:
-            win[0] = <uint32_t>(1 + Q[2] / odds)
-            hold[0] = <uint32_t>(1 + Q[3] * odds)
+            win[0] = <uint32_t>(1 + <double>ATTACKERS_TURN / odds)
+            hold[0] = <uint32_t>(1 + <double>ATTACKERS_TURN * odds)
             return
         list_needed(s, &moves, meter)
-        win[0] = <uint32_t>(1 + (Q[6] if moves.count == s.empties else Q[4]) / odds) * moves.count
-        win[0] = min(win[0], 1u << 20)
-        hold[0] = <uint32_t>(1 + Q[5] * odds)
-
-
-tune([8, 200, 32, 32, 8, 16, 16])
+        win[0] = <uint32_t>(1 + <double>(DEFENDERS_TURN if moves.count == s.empties else THREATENED) / odds) * moves.count
+        win[0] = min(win[0], <uint32_t>MOST_WORK)
+        hold[0] = <uint32_t>(1 + <double>DEFENDERS_TURN * odds)

@@ -9,31 +9,30 @@ cdef enum:
     HISTORY_LIMIT = 1024
     NO_MOVE = -1
 
-cdef struct Style:
-    int aspiration
-    int root_late
-    int four
-    int answer
-    int three
-    int history
-    int reply
-    int unlikely
-    int late
-    int principal
-    int prune
-    int malus
-    int overtime
-    int margin_step
-    int threatened_margin
-    int margin
-    int razor_step
-    int razor
-    int null
-    int null_margin
-    int unknown
-    int bonus
+cdef struct Style:  # how selective the search is; depths are in sixteenths of a ply, and margins in centipawns
+    int aspiration  # margin around the last iteration's score
+    int four, answer, three  # the depth that it costs to make a four, to answer a three and to make one
+    int history  # rank, in NATs' units, for a move that always cuts
+    int reply  # and for the one that last refuted the other team's move
+    int bonus, malus  # history for each ply of depth, for a move that cuts and one that does not
+    int unlikely  # reduction for each NAT by which a move's rank trails the best
+    int late  # and times the logarithm of its number
+    int root_late  # as `late`, at the root
+    int principal  # sixteenths of the reduction that hold on the principal variation
+    int prune  # a move that is reduced to less than this depth is left out
+    int overtime  # how far past the horizon a three is still answered
+    int unknown  # depth taken from a deep node for which the table has no move
+    int margin, threatened_margin, margin_step  # an evaluation above beta by a margin and a step a ply cuts at once
+    int razor, razor_step  # and one as far below alpha gives up
+    int null  # the reduction of a search after passing, which cuts if it beats beta; 0 for none
 
-STYLE = dict(aspiration=40, root_late=16, four=14, answer=8, three=14, history=64, reply=48, unlikely=10, late=8, principal=12, prune=0, malus=16, overtime=16, margin_step=80, threatened_margin=200, margin=50, razor_step=200, razor=300, null=0, null_margin=0, unknown=8, bonus=32)
+STYLE = dict(
+    aspiration=40, four=14, answer=8, three=14, history=64, reply=48, bonus=32, malus=16, unlikely=10, late=8,
+    root_late=16, principal=12, prune=0, overtime=16, unknown=8, margin=50, threatened_margin=200, margin_step=80,
+    razor=300, razor_step=200, null=0,
+)
+
+cdef float[MAX_CELLS + 1] LOGS = [log(max(number, 1)) for number in range(MAX_CELLS + 1)]
 
 cdef struct Thinker:
     State* s
@@ -68,7 +67,7 @@ cdef inline int follow(Thinker* t, int cell, int alpha, int beta, int depth, int
 
 
 cdef int search_root_move(Thinker* t, move_t move, int index, int alpha, int beta, int depth) noexcept nogil:
-    cdef int reduction = <int>(t.style.root_late * log(index)) if index else -1
+    cdef int reduction = <int>(t.style.root_late * LOGS[index]) if index else -1
     return follow(t, move, alpha, beta, (depth - 1) * PLY, reduction, 0)
 
 
@@ -98,7 +97,7 @@ cdef bint search_moves(Thinker* t, Visit* v, Hidden* hidden, bint defending) noe
     """Returns whether no move that could matter was left out."""
     cdef State* s = t.s
     cdef Moves moves
-    cdef int known = v.best_move, item = INT32_MAX, top, cell, cost, reduction, i
+    cdef int known = v.best_move, item = INT32_MAX, top, cell, cost, reduction, learnt, i
     cdef int reply = t.replies[s.turn][t.path[v.ply - 1]] - 1 if t.path[v.ply - 1] != NO_MOVE else NO_MOVE
     if known != NO_MOVE and refutes(t, v, known, cost_of(t, known, defending), 0):
         return True
@@ -110,7 +109,8 @@ cdef bint search_moves(Thinker* t, Visit* v, Hidden* hidden, bint defending) noe
     rank_moves(s, &moves, hidden)
     for i in range(moves.count):
         cell = moves.items[i] & (MAX_CELLS - 1)
-        moves.items[i] += (t.history[s.turn][cell] * t.style.history // 1024 + (cell == reply) * t.style.reply) * MAX_CELLS
+        learnt = t.history[s.turn][cell] * t.style.history // HISTORY_LIMIT + (cell == reply) * t.style.reply
+        moves.items[i] += learnt * MAX_CELLS
     top = take_best(&moves, INT32_MAX) >> CELL_BITS
     for i in range(moves.count):
         item = take_best(&moves, item)
@@ -129,11 +129,6 @@ cdef bint search_moves(Thinker* t, Visit* v, Hidden* hidden, bint defending) noe
     return moves.complete
 
 
-cdef float[MAX_CELLS + 1] LOGS
-for _tried in range(1, MAX_CELLS + 1):
-    LOGS[_tried] = log(_tried)
-
-
 cdef inline int pass_move(Thinker* t, int beta, int depth, int ply) noexcept nogil:
     t.path[ply] = NO_MOVE
     t.s.turn ^= 1
@@ -142,9 +137,22 @@ cdef inline int pass_move(Thinker* t, int beta, int depth, int ply) noexcept nog
     return score
 
 
+cdef inline bint is_plain(Thinker* t, int standing, int beta, int depth, int ply, bint defending) noexcept nogil:
+    """Whether the evaluation may stand for a null-window search."""
+    cdef Style* style = &t.style
+    cdef int margin = style.threatened_margin if defending else style.margin
+    if standing < beta:
+        return standing + style.razor + style.razor_step * max(depth, 0) // PLY < beta - 1
+    if standing - margin - style.margin_step * max(depth, 0) // PLY >= beta:
+        return True
+    if not style.null or defending or depth < 2 * PLY or t.path[ply - 1] == NO_MOVE:
+        return False
+    return pass_move(t, beta, depth - style.null - depth // 4, ply) >= beta
+
+
 cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nogil:
     cdef State* s = t.s
-    cdef bint hopeless
+    cdef bint hopeless, proven
     cdef int cell
     if spend_node(t.meter, node_work(s)) or s.result == DRAW:
         return 0
@@ -168,9 +176,8 @@ cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nog
     cdef uint64_t entry = probe(t.table, key(s))
     cdef int score = shift_mate(<int16_t>(entry >> 16), -ply), plies
     if entry and not on_pv and entry >> 40 & (LOWER if score >= beta else UPPER):
-        if <uint8_t>(entry >> 32) >= min(depth // TABLE_GRAIN, <int>TO_THE_END) or (score >= MATE_BOUND if score >= beta else (
-            score <= -MATE_BOUND
-        )):
+        proven = score >= MATE_BOUND if score >= beta else score <= -MATE_BOUND
+        if proven or <uint8_t>(entry >> 32) >= min(depth // TABLE_GRAIN, <int>TO_THE_END):
             t.guessed |= <uint8_t>(entry >> 32) < TO_THE_END and abs(score) < MATE_BOUND
             return score
 
@@ -184,17 +191,9 @@ cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nog
     if depth <= (-t.style.overtime if defending else 0):
         t.guessed = True
         return standing
-    if not on_pv and abs(beta) < MAX_EVALUATION:
-        if standing - t.style.margin_step * max(depth, 0) // PLY - (t.style.threatened_margin if defending else t.style.margin) >= beta:
-            t.guessed = True
-            return standing
-        if standing + t.style.razor_step * max(depth, 0) // PLY + t.style.razor < alpha:
-            t.guessed = True
-            return standing
-        if t.style.null and not defending and standing >= beta + t.style.null_margin and depth >= 2 * PLY and t.path[ply - 1] != NO_MOVE:
-            if pass_move(t, beta, depth - t.style.null - depth // 4, ply) >= beta:
-                t.guessed = True
-                return beta
+    if not on_pv and abs(beta) < MAX_EVALUATION and is_plain(t, standing, beta, depth, ply, defending):
+        t.guessed = True
+        return standing
 
     cdef Visit v = Visit(alpha, beta, depth, ply, -MATE, <uint16_t>entry - 1, 0)
     if not is_legal(s, v.best_move):

@@ -71,7 +71,7 @@ cdef int list_branches(Prover* p, Branch* branches) noexcept nogil:
 
 
 cdef int branch_out(Prover* p, Branch* branches) noexcept nogil:
-    """Give each move its numbers. Those that plainly fail or repeat another are dropped; one that succeeds is enough."""
+    """Give each move its numbers. Those that plainly fail or repeat another are dropped; one success is enough."""
     cdef State* s = p.s
     cdef Branch* branch
     cdef Undo undo
@@ -140,7 +140,7 @@ cdef Numbers prove(Prover* p, uint64_t position, Numbers limits, Branch* branche
         p.best = best.move
         if numbers.succeed >= limits.succeed or numbers.fail >= limits.fail:
             break
-        # Staying with a move until it is half as hard again as the next saves coming back to it (the 1 + epsilon trick).
+        # Staying with a move until it is half as hard again as the next saves coming back (the 1 + epsilon trick).
         child_limits = Numbers(
             limits.fail - numbers.fail + best.numbers.succeed if limits.fail < ENDLESS else ENDLESS,
             min(limits.succeed, second + second // 2 + 1),

@@ -69,7 +69,7 @@ cdef inline int draw_move(Board* b, uint64_t* rng, int* block) noexcept nogil:
             rank -= popcount(b.empty[at])
             at += 1
     block[0] = at
-    return nth_bit(b.empty[at], rank)
+    return NTH_SQUARE[b.empty[at]][rank]
 
 
 cdef inline bint find_win(Board* b, move_t* move) noexcept nogil:

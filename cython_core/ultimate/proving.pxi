@@ -1,4 +1,10 @@
-# The game interface's proof side.
+# The game interface's proof side. The network steers the solver, and only dead lines prove anything.
+
+cdef enum:
+    EVEN_PROOF = 100  # the attacker's centipawns at which a win is as much work to prove as to refute
+    CP_PER_FOLD = 100  # so many more make the one e times easier, and the other e times harder
+    MOST_FOLDS = 5
+    OTHERS_TURN = 3  # a team's aim takes so many times the work if the other is to move
 
 
 cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
@@ -6,8 +12,15 @@ cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
 
 
 cdef inline void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
-    win[0] = 16
-    hold[0] = 16 * may_win(s, attacker)
+    if not may_win(s, attacker):
+        hold[0] = 0
+        return
+    cdef bint attacking = turn(s) == attacker
+    cdef double lead = ((evaluate(s) if attacking else -evaluate(s)) - EVEN_PROOF) / <double>CP_PER_FOLD
+    cdef double size = 0.9 + 0.1 * open_cells(&s.now.board)  # the logarithm of the work in an even position
+    lead = max(min(lead, <double>MOST_FOLDS), -<double>MOST_FOLDS)
+    win[0] = <uint32_t>min(1 + exp(size - lead) * (1 if attacking else OTHERS_TURN), 1e6)
+    hold[0] = <uint32_t>min(1 + exp(size + lead) * (OTHERS_TURN if attacking else 1), 1e6)
 
 
 cdef inline void proof_moves(State* s, int attacker, Choices* out, Meter* meter) noexcept nogil:

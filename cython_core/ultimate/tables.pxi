@@ -16,6 +16,7 @@ cdef uint16_t[8] LINES = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124
 cdef uint8_t[ALL + 1] HAS_LINE
 cdef uint8_t[ALL + 1] TOUCHED  # a bit for each line through any of these squares
 cdef uint16_t[ALL + 1] COMPLETING  # the squares with which these would make a line
+cdef uint8_t[ALL + 1][9] NTH_SQUARE
 cdef uint16_t[ALL + 1] TERNARY
 cdef uint16_t[19683] DESCRIPTIONS  # by the block in base 3: its pattern, then a bit for each team that may own it
 cdef uint64_t[MAX_PATTERNS] SIGNATURES  # by pattern: empty cells 9 bits, then each team's `needs`
@@ -59,9 +60,11 @@ cdef int classify(uint16_t* known, int xs, int os) noexcept:
 
 cdef void fill_tables() noexcept:
     cdef uint16_t[PATTERN_MASK + 1] known
-    cdef int squares, line, missing, xs, os
+    cdef int squares, line, missing, rank, xs, os
     for squares in range(1, ALL + 1):
         TERNARY[squares] = 3 * TERNARY[squares >> 1] + (squares & 1)
+        for rank in range(popcount(squares)):
+            NTH_SQUARE[squares][rank] = nth_bit(squares, rank)
         for line in range(8):
             missing = LINES[line] & ~squares
             HAS_LINE[squares] |= missing == 0

@@ -1,6 +1,5 @@
 """What every search promises, whichever game it is compiled for."""
 
-from functools import cache
 from random import Random
 
 import pytest
@@ -10,6 +9,7 @@ from engine.limits import Limits
 from engine.options import METHODS
 from engine.session import Session
 from tests.specs import SMALL_GRIDS, random_walk
+from tests.tasks import brute_force
 
 SEARCHES = [method for method in METHODS if method != "auto"]
 
@@ -64,23 +64,6 @@ def test_on_the_largest_board_it_looks_where_the_marks_are(method):
     assert max(abs(coordinate - 34952) for coordinate in point) == 1
 
 
-def exact_value(game):
-    @cache
-    def value(_fen):
-        if game.over:
-            return scores_of(game.result, 2)[game.turn]
-        best = 0
-        for move in game.moves():
-            game.play(move)
-            best = max(best, 1 - value(game.core.key))
-            game.undo()
-            if best == 1:
-                break
-        return best
-
-    return value(game.core.key)
-
-
 @pytest.mark.parametrize("method", SEARCHES)
 @pytest.mark.parametrize("spec", ["classic", "L3 S4", "S2 N2", "L2 S3 N2 tiebreak=count", "codingame", "ultimate"])
 def test_proofs_are_true_and_endings_are_played_exactly(spec, method):
@@ -92,10 +75,10 @@ def test_proofs_are_true_and_endings_are_played_exactly(spec, method):
             pass
         while game.history and game.restarted(game.fen().rsplit(maxsplit=1)[0] + " -").count() < 7:
             game.undo()
-        truth, best = exact_value(game), session.search(Limits(nodes=60_000))
+        truth, best = brute_force(game.core, {}), session.search(Limits(nodes=60_000))
         assert best.lines[0].mate is None or best.lines[0].value == truth
         game.play(best.move)
-        assert 1 - exact_value(game) == truth
+        assert 1 - brute_force(game.core, {}) == truth
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -9,8 +9,8 @@ import pytest
 
 import cython_core
 from cython_core import DRAW, PLAYING, load
-from cython_core.job import Job
 from engine.grid.spec import parse_spec
+from tests.tasks import brute_force, finished
 
 KERNEL, GRID = load("ultimate"), load("grid")
 NETWORKS = Path(cython_core.__file__).with_name("ultimate")
@@ -49,21 +49,6 @@ def endings(spec, count, most_cells):
                 break
 
 
-def brute_force(position, known):
-    """The mover's score under best play."""
-    if position.result != PLAYING:
-        return 0.5 if position.result == DRAW else float(position.result == position.turn)
-    if position.key not in known:
-        best = 0.0 if position.winning_move() is None else 1.0
-        for move in position.moves():
-            if best < 1:
-                position.play(move)
-                best = max(best, 1 - brute_force(position, known))
-                position.undo()
-        known[position.key] = best
-    return known[position.key]
-
-
 def random_play_odds(position):
     """The exact chances of x, o and a draw."""
     if position.result != PLAYING:
@@ -74,13 +59,6 @@ def random_play_odds(position):
         children.append(random_play_odds(position))
         position.undo()
     return [sum(column) / len(children) for column in zip(*children, strict=True)]
-
-
-def finished(task, position, **limits):
-    job = Job(bytearray(1), **limits)
-    task.start(position, job)
-    task.run(0)
-    return task
 
 
 def test_the_search_tries_exactly_the_moves_that_allow_no_line_at_once(spec):

@@ -10,7 +10,8 @@ pytest.importorskip("scipy")
 
 from cython_core import PLAYING, load
 from engine.grid.spec import parse_spec
-from tools.ultimate import model, records, train, tune
+from tools import tune_search
+from tools.ultimate import model, records, train
 from tools.ultimate.export import export
 
 KERNEL = load("ultimate")
@@ -90,5 +91,5 @@ def test_training_learns_and_a_stopped_run_ends_as_an_unbroken_one(tmp_path, mon
 
 
 def test_the_sequential_test_rejects_a_style_that_prunes_nearly_everything():
-    done = CliRunner().invoke(tune.main, ["sprt", "base=9000", "--nodes", "300", "--elo", "100"])
+    done = CliRunner().invoke(tune_search.main, ["sprt", "base=9000", "--nodes", "300", "--elo", "100"])
     assert done.output.startswith("base=9000: H0")

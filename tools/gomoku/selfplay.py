@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from cython_core import DRAW, PLAYING, load
 from cython_core.interface import Line
-from cython_core.job import Job
 from engine.grid.spec import GridSpec
+from tools.openings import scatter
+from tools.tasks import finished
 
 MAX_MOVES = 120
 SLIPS = 0.06  # of moves are not the search's choice, because most positions inside a search follow a poor move
@@ -32,22 +33,9 @@ class Player:
         self.searcher = load("flat").AlphaBeta(bytearray(mebibytes << 20), **style)
 
     def search(self, position: Any, lines: int = 1, depth: int = 0) -> list[Line]:
-        self.searcher.start(position, Job(bytearray(1), max_nodes=self.nodes, multipv=lines, max_depth=depth))
-        self.searcher.run(0)
+        finished(self.searcher, position, max_nodes=self.nodes, multipv=lines, max_depth=depth)
         found: list[Line] = self.searcher.lines()
         return found
-
-
-def scatter(spec: GridSpec, marks: int, rng: Random) -> list[int]:
-    """Different cells around a random one, which is near an edge as often as not: that is where games are even."""
-    middle = [rng.randrange(spec.side) for _ in range(spec.dimensions)]
-    spread = rng.uniform(1, 3)
-    cells: dict[int, None] = {}
-    while len(cells) < marks:
-        point = [round(rng.gauss(place, spread)) for place in middle]
-        if all(0 <= place < spec.side for place in point):
-            cells[spec.index_of(point)] = None
-    return list(cells)
 
 
 def look_back(lessons: list[Lesson], slips: set[int], ending: float, memory: float) -> list[Lesson]:

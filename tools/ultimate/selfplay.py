@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from cython_core import PLAYING, load
-from cython_core.job import Job
 from engine.grid.spec import parse_spec
+from tools.tasks import finished
 from tools.ultimate.records import CERTAIN, RECORD_LENGTH, Records
 
 TABLE_BYTES = 1 << 19
@@ -23,14 +23,11 @@ def stray(position: Any, rng: random.Random) -> int:
 
 
 def play_game(position: Any, search: Any, nodes: int, rng: random.Random) -> list[bytes]:
-    stop = bytearray(1)
     for _ in range(rng.randint(*RANDOM_OPENING)):
         position.play(stray(position, rng))
     searched = []
     while position.result == PLAYING and position.winning_move() is None:
-        search.start(position, Job(stop, max_nodes=nodes))
-        search.run(0)
-        score, mate, (best, *_) = search.lines()[0]
+        score, mate, (best, *_) = finished(search, position, max_nodes=nodes).lines()[0]
         move = stray(position, rng) if rng.random() < EXPLORATION else best
         searched.append((position.inputs(), best, score, move == best and mate is None))
         position.play(move)

@@ -1,7 +1,8 @@
-"""Tune and test the style of Ultimate's alpha-beta by very short games in one process: `python -m tools.ultimate.tune`.
+"""Tune and test the style of a kernel's alpha-beta by very short games in one process: `python -m tools.tune_search`.
 
-A style is given as FIELD=VALUE words that change the shipped one; search/alphabeta.pxi explains the fields. Games have
-a node limit, so a busy machine changes no result, and a change that makes nodes dearer needs a timed match as well.
+A style is given as FIELD=VALUE words that change the shipped one; search/alphabeta.pxi and flat/search.pxi explain the
+fields. Games have a node limit, so a busy machine changes no result, and a change that makes nodes dearer needs a
+timed match as well.
 """
 
 from collections.abc import Sequence
@@ -13,41 +14,37 @@ import click
 
 from arena.stats.elo import elo_of
 from arena.stats.sprt import PAIR_SCORES, Sprt
-from cython_core import PLAYING, load
-from cython_core.job import Job
+from cython_core import PLAYING
 from engine.game import Game, scores_of
 from engine.memory import allocate
-from tools.ultimate.openings import balanced_openings
+from engine.registry import new_game
+from tools.openings import balanced_openings
+from tools.tasks import finished
 
 Style = dict[str, int]
 
-KERNEL = load("ultimate")
 SHAKES = {
-    "history": 100,
-    "base": 80,
-    "late": 20,
-    "unlikely": 50,
-    "behind": 80,
-    "principal": 120,
-    "root_late": 25,
-    "prune": 150,
-    "margin": 35,
-    "margin_step": 15,
-}
+    "codingame": {
+        "history": 100, "base": 80, "late": 20, "unlikely": 50, "behind": 80, "principal": 120, "root_late": 25,
+        "prune": 150, "margin": 35, "margin_step": 15,
+    },
+    "gomoku": {
+        "root_late": 8, "four": 4, "answer": 4, "three": 4, "history": 40, "reply": 30, "unlikely": 4, "late": 4,
+        "principal": 4, "prune": 10, "overtime": 10, "margin": 40, "margin_step": 30, "threatened_margin": 100,
+        "razor": 120, "razor_step": 80,
+    },
+}  # fmt: skip
 """How far tuning moves each field either way."""
 OPENING_NODES = 300
 
 
 def first_score(opening: Game, searchers: Sequence[Any], nodes: int) -> float:
     """What x makes of the opening. A proven win ends the game."""
-    position, stop = opening.kernel()[1], bytearray(1)
+    position = opening.kernel()[1]
     for searcher in searchers:
         searcher.clear()
     while position.result == PLAYING:
-        searcher = searchers[position.turn]
-        searcher.start(position, Job(stop, max_nodes=nodes))
-        searcher.run(0)
-        value, mate, moves = searcher.lines()[0]
+        value, mate, moves = finished(searchers[position.turn], position, max_nodes=nodes).lines()[0]
         if mate:
             return float(1 - value if position.turn else value)
         position.play(moves[0])
@@ -56,12 +53,12 @@ def first_score(opening: Game, searchers: Sequence[Any], nodes: int) -> float:
 
 def play_pair(opening: Game, ours: Style, theirs: Style, nodes: int) -> float:
     """Our mean score from both seats."""
-    searchers = [KERNEL.AlphaBeta(allocate(1), **style) for style in (ours, theirs)]
+    searchers = [opening.kernel()[0].AlphaBeta(allocate(1), **style) for style in (ours, theirs)]
     return (first_score(opening, searchers, nodes) + 1 - first_score(opening, searchers[::-1], nodes)) / 2
 
 
-def read_style(words: Sequence[str]) -> Style:
-    style = dict(KERNEL.STYLE)
+def read_style(game: str, words: Sequence[str]) -> Style:
+    style = dict(new_game(game).kernel()[0].STYLE)
     for word in words:
         name, _, value = word.partition("=")
         if name not in style or not value.removeprefix("-").isdecimal():
@@ -72,21 +69,22 @@ def read_style(words: Sequence[str]) -> Style:
 
 @click.group()
 def main() -> None:
-    """Tune and test the style of Ultimate's alpha-beta."""
+    """Tune and test the style of a kernel's alpha-beta."""
 
 
 @main.command()
+@click.option("--game", type=click.Choice(list(SHAKES)), default="codingame")
 @click.argument("changes", nargs=-1)
 @click.option("--pairs", default=3000)
 @click.option("--nodes", default=5000, help="For each move.")
 @click.option("--rate", default=0.25, help="The first step for a pair that is won twice, in shakes.")
 @click.option("--seed", default=1)
-def spsa(changes: Sequence[str], pairs: int, nodes: int, rate: float, seed: int) -> None:
+def spsa(game: str, changes: Sequence[str], pairs: int, nodes: int, rate: float, seed: int) -> None:
     """Shake all fields at once, play the two opposite shakes against each other, and step toward the winner."""
-    rng, start = Random(seed), read_style(changes)
-    centre = {name: float(start[name]) for name in SHAKES}
-    for pair, opening in enumerate(islice(balanced_openings("codingame", seed, OPENING_NODES), pairs), 1):
-        shake = {name: rng.choice((-size, size)) for name, size in SHAKES.items()}
+    rng, start = Random(seed), read_style(game, changes)
+    centre = {name: float(start[name]) for name in SHAKES[game]}
+    for pair, opening in enumerate(islice(balanced_openings(game, seed, OPENING_NODES), pairs), 1):
+        shake = {name: rng.choice((-size, size)) for name, size in SHAKES[game].items()}
         up, down = (start | {n: round(centre[n] + way * shake[n]) or 1 for n in shake} for way in (1, -1))
         step = rate * (1 - 0.8 * pair / pairs) * (2 * play_pair(opening, up, down, nodes) - 1)
         centre = {name: value + step * shake[name] for name, value in centre.items()}
@@ -95,17 +93,18 @@ def spsa(changes: Sequence[str], pairs: int, nodes: int, rate: float, seed: int)
 
 
 @main.command()
+@click.option("--game", type=click.Choice(list(SHAKES)), default="codingame")
 @click.argument("changes", nargs=-1, required=True)
 @click.option("--base", multiple=True, help="A change for both sides; may be repeated.")
 @click.option("--pairs", default=2000, help="Give up after so many.")
 @click.option("--nodes", default=5000, help="For each move.")
 @click.option("--elo", default=20.0, help="H1 is a gain of so many Elo, and H0 none.")
 @click.option("--seed", default=1)
-def sprt(changes: Sequence[str], base: Sequence[str], pairs: int, nodes: int, elo: float, seed: int) -> None:
+def sprt(game: str, changes: Sequence[str], base: Sequence[str], pairs: int, nodes: int, elo: float, seed: int) -> None:
     """Play the changed style against the unchanged one until a sequential test decides."""
-    ours, theirs = read_style([*base, *changes]), read_style(base)
+    ours, theirs = read_style(game, [*base, *changes]), read_style(game, base)
     test, counts, llr = Sprt(0, elo, model="logistic"), [0] * len(PAIR_SCORES), 0.0
-    for opening in islice(balanced_openings("codingame", seed, OPENING_NODES), pairs):
+    for opening in islice(balanced_openings(game, seed, OPENING_NODES), pairs):
         counts[PAIR_SCORES.index(play_pair(opening, ours, theirs, nodes))] += 1
         llr = test.llr(counts)
         if sum(counts) >= 20 and test.verdict(llr):
