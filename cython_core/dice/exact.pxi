@@ -10,7 +10,7 @@ cdef enum:
 
 # Each turn shrinks an advantage by this factor. That is far below the six decimals that are told, and it makes the
 # side that is ahead prefer the quicker of two equal ways.
-cdef double PATIENCE = 1 - 1e-11
+cdef double PATIENCE = 1 - 1e-10
 
 
 cdef bint wipe(void* start, size_t size, Meter* meter) noexcept nogil:

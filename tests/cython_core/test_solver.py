@@ -14,7 +14,7 @@ from tests.tasks import brute_force, finished
 
 def quiet_ending(spec, empty_cells, rng):
     """A position with so many empty cells, from a game in which neither team wins if it can help it."""
-    while True:
+    for _ in range(1000):
         game = new_game(spec)
         while not game.over and game.restarted(game.fen().rsplit(maxsplit=1)[0] + " -").count() > empty_cells:
             for move in rng.sample(game.moves(), game.count()):
@@ -26,6 +26,7 @@ def quiet_ending(spec, empty_cells, rng):
                 game.play(move)
         if not game.over:
             return game
+    raise AssertionError(f"games of {spec} end before that")
 
 
 def assert_proves(solver, position, game, value_of):
@@ -38,15 +39,15 @@ def assert_proves(solver, position, game, value_of):
 
 
 @pytest.mark.parametrize(
-    "spec",
-    ["L3 S4", "L3 S5 line=exact", "S4", "L4 S5", "L4 S5 line=exact", "S5", "L4 S6", "L2 S3 N2", "S2 N3 tiebreak=count"],
+    "spec", ["L3 S4", "L3 S5 line=exact", "S4", "L4 S5", "L4 S5 line=exact", "S5", "L4 S6", "ultimate", "codingame"]
 )
 def test_endings_agree_with_brute_force(spec):
     rng, known, values = Random(spec), {}, set()
-    solver = new_game(spec).solver(bytearray(1 << 14))  # so small that it has to forget
+    kernel, general = new_game(spec).solver(bytearray(1 << 14)), load("grid").ProofSearch(bytearray(1 << 14))
     for _ in range(25):
         game = quiet_ending(spec, 9, rng)
-        values.add(assert_proves(solver, game.kernel()[1], game, lambda game: brute_force(game.core, known)))
+        for solver, position in ((kernel, game.kernel()[1]), (general, game.core)):
+            values.add(assert_proves(solver, position, game, lambda game: brute_force(game.core, known)))
     assert len(values) > 1 or spec in ("S4", "S5")
 
 

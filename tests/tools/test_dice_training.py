@@ -28,9 +28,10 @@ def test_the_core_computes_what_was_trained(name):
 
 def test_fitting_to_exact_tables_learns(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "BATCH", 128)
-    monkeypatch.setattr(train_tachon, "DEALS", ["chars=4 size=3"])
+    monkeypatch.setattr(train_tachon, "LARGE_DEALS", [])
+    monkeypatch.setattr(train_tachon, "MOST_STATES", 60)
     monkeypatch.setattr(train_tachon, "RULES", ["kill=lost"])
-    done = CliRunner().invoke(train_tachon.main, ["--out", tmp_path, "--positions", "500", "--steps", "300"])
+    done = CliRunner().invoke(train_tachon.main, ["--out", tmp_path, "--deals", "2", "--positions", "300", "--steps", "300"])
     assert float(done.output.split()[-1]) < 0.02
     assert load("tachon").Network((tmp_path / "lost-lose.bin").read_bytes())
 

@@ -18,12 +18,10 @@ from engine.registry import new_game
 from engine.session import Session
 from engine.triumph.notation import LOCK, SIDE, Setup, format_fen
 from tools.dice.exact import Oracle
-from tools.dice.train_tachon import RULES
+from tools.dice.train_tachon import LEFT_OUT, RULES
 from tools.tasks import finished
 
 TRIUMPHS = [f"triumph pressure={pressure} six={six}" for pressure, six in product(("off", "on"), repeat=2)]
-LEFT_OUT = ("chars=9 size=7", "chars=5 size=5", "x=2,3,6,6,8 o=4,4,5,5,7", "x=4,4,4,4,8,8,8 o=5,5,5,6,6,6,6")
-"""Deals that no network was fitted to."""
 SECONDS_A_MOVE = 0.02
 
 

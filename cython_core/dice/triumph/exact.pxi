@@ -17,8 +17,9 @@ cdef enum:
     SWEEPS_PER_LOOK = 4  # at how the values are changing
     LAST_LEAP = 1000  # after so many sweeps a group is left to plain iteration, which always gets there
 
-cdef double SETTLED = 1e-7  # how far a group's values, taken as one vector, may still be from their limits
-cdef double ROUNDING = 1e-12  # a change this small is noise
+# How far a group's values, taken as one vector, may still be from their limits: less than PATIENCE takes in a turn.
+cdef double SETTLED = 1e-11
+cdef double ROUNDING = 3e-13  # a change this small is noise
 cdef double STEADY = 0.02  # how closely two ratios must agree, as a share of what they lack of 1
 cdef double LONGEST_LEAP = 100
 
