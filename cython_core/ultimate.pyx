@@ -23,7 +23,7 @@ include "search/proof.pxi"
 
 STYLE.update(
     forcing_plies=0, aspiration=20, history=200, killer=0, base=0, late=30, unlikely=180, behind=100, principal=200,
-    root_late=40, prune=400, margin=90, margin_step=45, probe_margin=0, singular=0, lone=1, dead=1,
+    root_late=40, prune=400, margin=90, margin_step=45, lone=1, dead=1,
 )
 
 

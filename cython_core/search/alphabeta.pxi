@@ -22,19 +22,13 @@ cdef struct Style:  # how selective a game's search is; margins are in centipawn
     int prune  # a move that is reduced this far past the horizon is left out
     int margin  # an evaluation above beta by this and `margin_step` a ply cuts at once
     int margin_step
-    int probe_margin  # a search `PROBE_PLIES` shallower that beats beta by this cuts
-    int singular  # the table's move gets a ply more if no other comes within this
     int lone  # 1: a move with no alternative costs no depth
     int dead  # 1: ask `may_win`, and hold a team that cannot to a draw
-
-cdef enum:
-    PROBE_PLIES = 4
-    SINGULAR_DEPTH = 6
 
 # A game's module may update this after the include.
 STYLE = dict(
     forcing_plies=6, aspiration=30, history=400, killer=256, base=0, late=60, unlikely=0, behind=0, principal=200,
-    root_late=0, prune=0, margin=0, margin_step=0, probe_margin=0, singular=0, lone=0, dead=0,
+    root_late=0, prune=0, margin=0, margin_step=0, lone=0, dead=0,
 )
 
 cdef struct Thinker:
@@ -172,45 +166,19 @@ cdef inline int scout(Thinker* t, move_t move, int alpha, int beta, int depth, i
     return score
 
 
-cdef bint stands_alone(Thinker* t, Picker* picker, int bar, int depth, int ply) noexcept nogil:
-    """Whether a shallow search finds that no move but the first reaches the bar."""
-    cdef int i, reduction
-    for i in range(1, picker.choices.count):
-        pick(picker, i)
-        reduction = max(reduction_of(t, picker, i, depth, 0, False), 0) // ONE
-        if score_move(t, picker.choices.items[i].move, bar - 1, bar, depth - reduction, ply) >= bar or t.meter.out:
-            return False
-    return True
-
-
-cdef inline int extension_of(Thinker* t, Picker* picker, uint64_t entry, int depth, int ply) noexcept nogil:
-    """For the first move."""
-    cdef int score = <int16_t>(entry >> 16)
-    if ply >= t.horizon:
-        return 0
-    if picker.choices.count == 1:
-        return t.style.lone
-    if not t.style.singular or depth < SINGULAR_DEPTH or picker.ranks[0] != FIRST_RANK or abs(score) >= MATE_BOUND:
-        return 0
-    if not <int>(entry >> 40) & LOWER or <uint8_t>(entry >> 32) < depth - 3:
-        return 0
-    return stands_alone(t, picker, score - t.style.singular, depth // 2 - 1, ply)
-
-
-cdef int try_all(
-    Thinker* t, uint64_t entry, int standing, int alpha, int beta, int depth, int ply, uint16_t* best_tag
-) noexcept nogil:
-    """Search a node's moves. Sets `guessed` by those that the score rests on."""
+cdef int try_all(Thinker* t, int standing, int alpha, int beta, int depth, int ply, uint16_t* best_tag) noexcept nogil:
+    """Search a node's moves, `best_tag`'s first. Sets `guessed` by those that the score rests on."""
     cdef Picker picker
     cdef move_t move
-    cdef bint on_pv = beta - alpha > 1, guessed
+    cdef bint on_pv = beta - alpha > 1, guessed, extended
     cdef int best = -MATE, score, reduction, i
-    order(t, &picker, <uint16_t>entry, ply)
+    order(t, &picker, best_tag[0], ply)
     guessed = not picker.choices.complete
     for i in range(picker.choices.count):
         move = pick(&picker, i)
         if i == 0:
-            score = score_move(t, move, alpha, beta, depth - 1 + extension_of(t, &picker, entry, depth, ply), ply)
+            extended = t.style.lone and picker.choices.count == 1 and ply < t.horizon
+            score = score_move(t, move, alpha, beta, depth - 1 + extended, ply)
         else:
             reduction = reduction_of(t, &picker, i, depth, max(0, min(alpha - standing, 400)), on_pv)
             if t.style.prune and best > -MATE_BOUND and reduction - (depth - 1) * ONE >= t.style.prune:
@@ -236,7 +204,7 @@ cdef int try_all(
 cdef int negamax(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nogil:
     cdef Style* style = &t.style
     cdef bint on_pv = beta - alpha > 1, may_cut = not on_pv and abs(beta) < MATE_BOUND
-    cdef int score, low, high, standing = MATE, bar
+    cdef int score, low, high, standing = MATE
     cdef uint64_t position = key(t.s)
     prefetch(pair_of(t.table, position))
     if spend_node(t.meter, node_work(t.s)):
@@ -258,16 +226,8 @@ cdef int negamax(Thinker* t, int alpha, int beta, int depth, int ply) noexcept n
             t.guessed |= <uint8_t>(entry >> 32) < TO_THE_END and abs(score) < MATE_BOUND
             return score
 
-    bar = beta + style.probe_margin
-    if style.probe_margin and may_cut and depth > PROBE_PLIES and standing >= beta:
-        score = negamax(t, bar - 1, bar, depth - PROBE_PLIES, ply)
-        t.guessed = True
-        if score >= bar:
-            return score if score >= MATE_BOUND else score - style.probe_margin
-        entry = probe(t.table, position)
-
     cdef uint16_t best_tag = <uint16_t>entry
-    score = try_all(t, entry, standing, alpha, beta, depth, ply, &best_tag)
+    score = try_all(t, standing, alpha, beta, depth, ply, &best_tag)
     if not t.meter.out:
         remember(
             t.table, position, best_tag, shift_mate(score, ply), depth if t.guessed else TO_THE_END,

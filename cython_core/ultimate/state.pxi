@@ -119,10 +119,6 @@ cdef inline bint may_win(State* s, int team) noexcept nogil:
     return HAS_LINE[hopes] or s.now.board.by_count and popcount(hopes) > popcount(s.now.board.won[team ^ 1])
 
 
-cdef inline uint64_t longest_game(State* s) noexcept nogil:
-    return open_cells(&s.now.board)
-
-
 cdef inline int playout(State* s, Meter* meter) noexcept nogil:
     cdef Board board = s.now.board
     cdef uint64_t rng = meter.rng

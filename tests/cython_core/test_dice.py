@@ -78,14 +78,14 @@ def assert_exact(spec, fen, endless=0.5):
 
 
 @pytest.mark.parametrize("rules", TACHON_RULES)
-@pytest.mark.parametrize("deal", ["x=1,2,3 o=4,1,1", "x=2,2,3 o=2,2,3"])
+@pytest.mark.parametrize("deal", ["x=1,2,3 o=4,1,1", "x=1,1,4 o=1,1,4"])
 def test_tachon_is_solved_exactly(deal, rules):
     assert_exact(f"tachon {deal} {rules}", None)
 
 
 @pytest.mark.parametrize("rules", TRIUMPH_RULES)
 def test_triumph_is_solved_exactly_before_and_after_pressure_begins(rules):
-    assert_exact(f"triumph {rules}", "x12,o12,x12/o12,x12,o12/o5,o12,x7 o - 27 -")
+    assert_exact(f"triumph {rules}", "x12,o12,x12/o12,x12,o12/o5,o12,x7 o - 28 -")
 
 
 @pytest.mark.parametrize("endless", [0, 1])
@@ -102,6 +102,14 @@ def test_a_sure_win_is_not_put_off(tables):
     assert lines[2][0] == pytest.approx(1)
 
 
+def test_of_wins_that_are_sure_but_slow_the_quickest_is_taken():
+    """o never gets an empty cell, so x wins in the end whatever it does. Only 0,2 locks a piece now."""
+    session = session_for("triumph", THREE_OPEN, MultiPV=3)
+    lines = session.search(Limits(nodes=10**9)).lines
+    assert [f"{line.value:.6f}" for line in lines] == ["1.000000"] * 3
+    assert lines[0].moves == [session.solve().move] == [session.game.parse_move("0,2")]
+
+
 @pytest.mark.parametrize("spec", ["triumph", "triumph pressure=on six=on", "tachon kill=lost wasted=erase"])
 def test_pruning_leaves_the_best_value_as_it_is(spec):
     game, rng = new_game(spec), Random(3)
@@ -115,7 +123,7 @@ def test_pruning_leaves_the_best_value_as_it_is(spec):
 @pytest.mark.parametrize(
     ("spec", "fen"),
     [
-        *((f"triumph {rules}", THREE_OPEN) for rules in TRIUMPH_RULES),
+        *((f"triumph {rules}", "x10,x4,o12/o12,x12,o2/x12,x12,o12 o 5 40 -") for rules in TRIUMPH_RULES),
         *((f"tachon chars=5 size=5 {rules}", "5,2,0,4,5/3,5,5,1,4 x c3") for rules in TACHON_RULES),
     ],
 )
