@@ -1,12 +1,14 @@
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol
+
+from cython_core import interface
 
 STYLE: dict[str, int]
 
 class Network:
     def __init__(self, data: bytes) -> None: ...
 
-class Position:
+class Position(interface.Position, Protocol):
     def __init__(
         self,
         spec: Any,

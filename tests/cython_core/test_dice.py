@@ -11,6 +11,7 @@ from engine.limits import Limits
 from engine.memory import allocate
 from engine.registry import new_game
 from engine.session import Session
+from tests.specs import random_walk
 from tests.tasks import finished
 
 TACHON_RULES = [
@@ -121,15 +122,20 @@ def test_pruning_leaves_the_best_value_as_it_is(spec):
 
 
 @pytest.mark.parametrize(
-    ("spec", "fen"),
+    ("spec", "fen", "most"),
     [
-        *((f"triumph {rules}", "x10,x4,o12/o12,x12,o2/x12,x12,o12 o 5 40 -") for rules in TRIUMPH_RULES),
-        *((f"tachon chars=5 size=5 {rules}", "5,2,0,4,5/3,5,5,1,4 x c3") for rules in TACHON_RULES),
+        *((f"triumph {rules}", "x10,x4,o12/o12,x12,o2/x12,x12,o12 o 5 40 -", 0.08) for rules in TRIUMPH_RULES),
+        *((f"tachon chars=5 size=5 {rules}", None, 0.02) for rules in TACHON_RULES),
     ],
 )
-def test_the_learnt_evaluation_is_near_the_truth(spec, fen):
-    session = session_for(spec, fen)
-    assert searched(session.game, max_depth=2).lines()[0][0] == pytest.approx(session.solve().value, abs=0.03)
+def test_the_learnt_evaluation_is_near_the_truth(spec, fen, most):
+    session, rng, errors = session_for(spec, fen), Random(1), []
+    for _ in range(10):
+        session.set_position(fen)
+        for game in random_walk(session.game, rng, most=40):
+            if game.chance:
+                errors.append(abs(game.core.standing(game.turn) - session.solve().value))
+    assert np.mean(errors) < most
 
 
 def test_a_table_that_one_move_has_no_time_for_is_finished_by_later_ones():

@@ -31,16 +31,18 @@ def test_fitting_to_exact_tables_learns(tmp_path, monkeypatch):
     monkeypatch.setattr(train_tachon, "LARGE_DEALS", [])
     monkeypatch.setattr(train_tachon, "MOST_STATES", 60)
     monkeypatch.setattr(train_tachon, "RULES", ["kill=lost"])
-    done = CliRunner().invoke(train_tachon.main, ["--out", tmp_path, "--deals", "2", "--positions", "300", "--steps", "300"])
+    done = CliRunner().invoke(
+        train_tachon.main, ["--out", tmp_path, "--deals", "2", "--positions", "300", "--steps", "300"]
+    )
     assert float(done.output.split()[-1]) < 0.02
     assert load("tachon").Network((tmp_path / "lost-lose.bin").read_bytes())
 
 
 def test_self_play_learns_that_a_lock_is_worth_having(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "BATCH", 256)
-    monkeypatch.setattr(train_triumph, "RULES", train_triumph.RULES[:1])
+    monkeypatch.setattr(train_triumph, "ROUNDS", {new_game("triumph six=on").spec: 3})
     monkeypatch.setattr(train_triumph, "STEPS_PER_POSITION", 1 / 30)
-    done = CliRunner().invoke(train_triumph.main, ["--out", tmp_path, "--rounds", "3", "--positions", "3000"])
+    done = CliRunner().invoke(train_triumph.main, ["--out", tmp_path, "--positions", "3000"])
     assert done.exit_code == 0, done.output
     game = new_game("triumph six=on").restarted("x12,-,-/-,x12,-/-,-,- x - 9 -")
     learnt = load("triumph").Network((tmp_path / "six.bin").read_bytes())

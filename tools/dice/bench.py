@@ -1,7 +1,7 @@
 """The dice games' solving times, and what their searches lose against exact play: `python -m tools.dice.bench`."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from random import Random
 from statistics import fmean, stdev
@@ -23,6 +23,7 @@ from tools.tasks import finished
 
 TRIUMPHS = [f"triumph pressure={pressure} six={six}" for pressure, six in product(("off", "on"), repeat=2)]
 SECONDS_A_MOVE = 0.02
+DECISIONS = 100  # from each table
 
 
 def timed_solve(game: Game, mebibytes: int) -> tuple[float, float]:
@@ -48,17 +49,26 @@ def endings(spec: str, open_cells: int, rng: Random) -> Iterator[Game]:
             yield new_game(spec).restarted(format_fen(Setup(tuple(cells), rng.randrange(2), 0, rng.randint(20, 40))))
 
 
-def losses(game: Game, oracle: Oracle, decisions: int, rng: Random) -> list[float]:
-    """Of a search without tables, at each real choice in games of nearly exact play from this position."""
-    searcher, found = game.kernel()[0].Expectimax(allocate(16), False), list[float]()
-    while len(found) < decisions:
+def faults(game: Game, oracle: Oracle, rng: Random) -> list[tuple[float, float]]:
+    """What a search without tables gives away, and how far off its value is, at each of some real choices in games of
+    nearly exact play from this position."""
+    searcher, found = game.kernel()[0].Expectimax(allocate(16), False), list[tuple[float, float]]()
+    while len(found) < DECISIONS:
         for position in oracle.walk(game.copy(), rng, slips=0.1, most=200):
-            if not position.chance and rng.random() < 0.3 and max((costs := oracle.costs(position)).values()) > 1e-9:
-                found.append(costs[finished(searcher, position.core, hard_time=SECONDS_A_MOVE).lines()[0][2][0]])
-    return found[:decisions]
+            if not position.chance and rng.random() < 0.3 and max((costs := oracle.costs(position)).values()) > 1e-7:
+                value, _, (move,) = finished(searcher, position.core, hard_time=SECONDS_A_MOVE).lines()[0]
+                found.append((costs[move], abs(value - oracle.value(position.core))))
+    return found[:DECISIONS]
 
 
-def summary(found: list[float]) -> str:
+def judged(games: Iterable[Game], mebibytes: int, rng: Random) -> str:
+    losses, errors = zip(
+        *(fault for game in games for fault in faults(game, Oracle(game, mebibytes), rng)), strict=True
+    )
+    return f"{summary(losses)}; the value is off by {fmean(errors):.4f}"
+
+
+def summary(found: Sequence[float]) -> str:
     margin = 1.96 * stdev(found) / len(found) ** 0.5
     return f"{fmean(found):.6f} +/- {margin:.6f} a decision over {len(found)}, at worst {max(found):.4f}"
 
@@ -78,7 +88,7 @@ def edge(_rng: Random) -> Iterator[str]:
 def tachon_loss(rng: Random) -> Iterator[str]:
     for rules in (RULES[1], *RULES[3:]):  # under the other two, every action is as good as any
         games = [new_game(f"tachon {deal} {rules}") for deal in LEFT_OUT]
-        yield f"{rules}: {summary([loss for game in games for loss in losses(game, Oracle(game, 2048), 100, rng)])}"
+        yield f"{rules}: {judged(games, 2048, rng)}"
 
 
 def triumph(rng: Random) -> Iterator[str]:
@@ -90,7 +100,7 @@ def triumph(rng: Random) -> Iterator[str]:
 def triumph_loss(rng: Random) -> Iterator[str]:
     for spec in TRIUMPHS:
         games = islice(endings(spec, 4, rng), 3)
-        yield f"{spec}: {summary([loss for game in games for loss in losses(game, Oracle(game, 64), 100, rng)])}"
+        yield f"{spec}: {judged(games, 64, rng)}"
 
 
 def tachon_levels(rng: Random) -> Iterator[str]:

@@ -15,18 +15,18 @@ from tools.dice.network import SHIPPED, as_inputs, export, fit, random_weights
 from tools.optimiser import Optimiser
 
 KERNEL = load("triumph")
-RULES = [TriumphSpec(False, True), TriumphSpec(False, False), TriumphSpec(True, True), TriumphSpec(True, False)]
-"""Each network starts from the one before, so the shortest games come first."""
-TRACE = 0.85  # the lambda of TD(lambda)
+ROUNDS = {TriumphSpec(): 36, TriumphSpec(six=True): 10, TriumphSpec(True, True): 12, TriumphSpec(pressure=True): 12}
+"""Each network starts from the one before."""
+TRACE = 0.93  # the lambda of TD(lambda)
 EXPLORATION = 0.04
-MAX_TURNS = 60  # a longer game is cut off, or long endings would be most of the lessons
+MAX_TURNS = 70  # a longer game is cut off, or long endings would be most of the lessons
 WINDOW = 3  # rounds
 STEPS_PER_POSITION = 1 / 300
 
 
 def opening(rng: Random) -> Setup:
-    """The start, or as often a random position: `info` must be right wherever a person goes."""
-    if rng.random() < 0.5:
+    """The start, or more often a random position: `info` must be right wherever a person goes."""
+    if rng.random() < 0.4:
         return Setup()
     cells = [rng.randint(1 - LOCK, LOCK - 1) * (rng.random() < 0.7) for _ in range(SIDE**2)]
     for cell in rng.sample(range(SIDE**2), rng.randint(0, 7)):
@@ -66,13 +66,12 @@ def run_round(spec: TriumphSpec, weights: bytes, positions: int, rng: Random) ->
 
 @click.command(help=__doc__)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED / "triumph")
-@click.option("--rounds", type=click.IntRange(1), default=16, show_default=True, help="For each set of rules.")
 @click.option("--positions", type=click.IntRange(1), default=60_000, show_default=True, help="In a round.")
 @click.option("--seed", default=1, show_default=True)
-def main(out: Path, rounds: int, positions: int, seed: int) -> None:
+def main(out: Path, positions: int, seed: int) -> None:
     rng, batches = Random(seed), np.random.default_rng(seed)
     optimiser = Optimiser(random_weights(KERNEL.NETWORK_ROWS, batches))
-    for spec in RULES:
+    for spec, rounds in ROUNDS.items():
         lessons: list[tuple[bytes, float]] = []
         for number in range(rounds):
             lessons = lessons[-(WINDOW - 1) * positions :] + run_round(spec, export(optimiser.weights), positions, rng)
