@@ -12,15 +12,18 @@ cdef struct Walk:
     int count, at
 
 
-cdef inline void begin_walk(State* s, Walk* walk) noexcept nogil:
-    walk.count = list_moves(s, 0, walk.moves, MOVES_PER_LIST)
+cdef inline void walk_from(State* s, Walk* walk, move_t first) noexcept nogil:
+    walk.count = list_moves(s, first, walk.moves, MOVES_PER_LIST)
     walk.at = 0
+
+
+cdef inline void begin_walk(State* s, Walk* walk) noexcept nogil:
+    walk_from(s, walk, 0)
 
 
 cdef inline bint next_move(State* s, Walk* walk, move_t* move) noexcept nogil:
     if walk.at == MOVES_PER_LIST and walk.moves[MOVES_PER_LIST - 1] != UINT64_MAX:
-        walk.count = list_moves(s, walk.moves[MOVES_PER_LIST - 1] + 1, walk.moves, MOVES_PER_LIST)
-        walk.at = 0
+        walk_from(s, walk, walk.moves[MOVES_PER_LIST - 1] + 1)
     if walk.at == walk.count:
         return False
     move[0] = walk.moves[walk.at]

@@ -105,7 +105,8 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
         find_escape(s, root, meter)
 
     least = choices.items[choices.count - 1].weight
-    begin_walk(s, &walk)
-    while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
-        offer(s, root, move, least)
+    for i in range(2):  # fill up from beside the best move, since a low level may play what is added here
+        walk_from(s, &walk, 0 if i else choices.items[0].move)
+        while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
+            offer(s, root, move, least)
     return 0

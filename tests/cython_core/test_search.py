@@ -110,3 +110,9 @@ def test_a_quicker_mate_is_counted_in_rounds(method):
     assert session.search(Limits(nodes=50_000)).lines[0][:2] == (0, -2)
     session.game.play_words(["2,2", "0,1", "0,2"])
     assert session.search(Limits(nodes=50_000)).lines[0][:2] == (1, 1)
+
+
+def test_the_easy_level_opens_near_the_centre():
+    for seed in range(1, 20):
+        session = session_for("gomoku", Level="easy", Seed=seed)
+        assert max(abs(place - 7) for place in session.game.spec.point(session.search(Limits()).move)) <= 5
