@@ -21,7 +21,7 @@ class Handicap(NamedTuple):
 HANDICAPS = {
     "easy": Handicap(nodes=24, lines=6, noise=0.5),
     "normal": Handicap(nodes=1500, lines=3, noise=0.03),
-    "hard": Handicap(nodes=20_000, lines=1, noise=0),
+    "hard": Handicap(nodes=5000, lines=1, noise=0),
 }
 DICE_HANDICAPS = {
     "easy": Handicap(nodes=300, lines=6, noise=0.7, relative=True),
