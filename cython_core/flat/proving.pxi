@@ -67,7 +67,7 @@ cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Met
     cdef Undo undo
     cdef bint hopeless = False, attacking = s.turn == attacker
     cdef int cell
-    cdef double odds
+    cdef double odds, each
     win[0] = hold[0] = 1
     if s.result == DRAW or can_be_blocked(s, attacker):
         hold[0] = 0
@@ -90,6 +90,7 @@ cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Met
             hold[0] = <uint32_t>(1 + <double>ATTACKERS_TURN * odds)
             return
         list_needed(s, &moves, meter)
-        win[0] = <uint32_t>(1 + <double>(DEFENDERS_TURN if moves.count == s.empties else THREATENED) / odds) * moves.count
+        each = DEFENDERS_TURN if moves.count == s.empties else THREATENED
+        win[0] = <uint32_t>(1 + each / odds) * moves.count
         win[0] = min(win[0], <uint32_t>MOST_WORK)
         hold[0] = <uint32_t>(1 + <double>DEFENDERS_TURN * odds)

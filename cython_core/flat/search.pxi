@@ -24,12 +24,11 @@ cdef struct Style:  # how selective the search is; depths are in sixteenths of a
     int unknown  # depth taken from a deep node for which the table has no move
     int margin, threatened_margin, margin_step  # an evaluation above beta by a margin and a step a ply cuts at once
     int razor, razor_step  # and one as far below alpha gives up
-    int null  # the reduction of a search after passing, which cuts if it beats beta; 0 for none
 
 STYLE = dict(
     aspiration=40, four=14, answer=8, three=14, history=64, reply=48, bonus=32, malus=16, unlikely=10, late=8,
     root_late=16, principal=12, prune=0, overtime=16, unknown=8, margin=50, threatened_margin=200, margin_step=80,
-    razor=300, razor_step=200, null=0,
+    razor=300, razor_step=200,
 )
 
 cdef float[MAX_CELLS + 1] LOGS = [log(max(number, 1)) for number in range(MAX_CELLS + 1)]
@@ -98,7 +97,7 @@ cdef bint search_moves(Thinker* t, Visit* v, Hidden* hidden, bint defending) noe
     cdef State* s = t.s
     cdef Moves moves
     cdef int known = v.best_move, item = INT32_MAX, top, cell, cost, reduction, learnt, i
-    cdef int reply = t.replies[s.turn][t.path[v.ply - 1]] - 1 if t.path[v.ply - 1] != NO_MOVE else NO_MOVE
+    cdef int reply = t.replies[s.turn][t.path[v.ply - 1]] - 1
     if known != NO_MOVE and refutes(t, v, known, cost_of(t, known, defending), 0):
         return True
     if defending:
@@ -129,25 +128,13 @@ cdef bint search_moves(Thinker* t, Visit* v, Hidden* hidden, bint defending) noe
     return moves.complete
 
 
-cdef inline int pass_move(Thinker* t, int beta, int depth, int ply) noexcept nogil:
-    t.path[ply] = NO_MOVE
-    t.s.turn ^= 1
-    cdef int score = -think(t, -beta, 1 - beta, depth, ply + 1)
-    t.s.turn ^= 1
-    return score
-
-
-cdef inline bint is_plain(Thinker* t, int standing, int beta, int depth, int ply, bint defending) noexcept nogil:
+cdef inline bint is_plain(Thinker* t, int standing, int beta, int depth, bint defending) noexcept nogil:
     """Whether the evaluation may stand for a null-window search."""
     cdef Style* style = &t.style
     cdef int margin = style.threatened_margin if defending else style.margin
     if standing < beta:
         return standing + style.razor + style.razor_step * max(depth, 0) // PLY < beta - 1
-    if standing - margin - style.margin_step * max(depth, 0) // PLY >= beta:
-        return True
-    if not style.null or defending or depth < 2 * PLY or t.path[ply - 1] == NO_MOVE:
-        return False
-    return pass_move(t, beta, depth - style.null - depth // 4, ply) >= beta
+    return standing - margin - style.margin_step * max(depth, 0) // PLY >= beta
 
 
 cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nogil:
@@ -191,7 +178,7 @@ cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nog
     if depth <= (-t.style.overtime if defending else 0):
         t.guessed = True
         return standing
-    if not on_pv and abs(beta) < MAX_EVALUATION and is_plain(t, standing, beta, depth, ply, defending):
+    if not on_pv and abs(beta) < MAX_EVALUATION and is_plain(t, standing, beta, depth, defending):
         t.guessed = True
         return standing
 
@@ -209,8 +196,7 @@ cdef int think(Thinker* t, int alpha, int beta, int depth, int ply) noexcept nog
         return 0
     if v.best >= beta:
         reward(t, v.best_move, min(depth * t.style.bonus // 16, 256))
-        if t.path[ply - 1] != NO_MOVE:
-            t.replies[s.turn][t.path[ply - 1]] = v.best_move + 1
+        t.replies[s.turn][t.path[ply - 1]] = v.best_move + 1
     remember(
         t.table, key(s), v.best_move + 1, shift_mate(v.best, ply),
         min(max(depth, 0) // TABLE_GRAIN, TO_THE_END - 1) if t.guessed else TO_THE_END,
