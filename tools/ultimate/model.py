@@ -31,7 +31,8 @@ def pattern_features() -> Floats:
         columns += [ways.any(axis=1, keepdims=True) for ways in steps_away]
     decided = np.zeros((len(signatures), 3))
     decided[[0, 1, 2, 3], [0, 1, 2, 2]] = 2  # won, lost, and drawn from either side
-    return np.asarray(np.hstack([*columns, decided]), np.float32)
+    features: Floats = np.hstack([*columns, decided]).astype(np.float32)
+    return features
 
 
 def random_weights(rng: np.random.Generator) -> Weights:
