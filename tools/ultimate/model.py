@@ -31,13 +31,12 @@ def pattern_features() -> Floats:
         columns += [ways.any(axis=1, keepdims=True) for ways in steps_away]
     decided = np.zeros((len(signatures), 3))
     decided[[0, 1, 2, 3], [0, 1, 2, 2]] = 2  # won, lost, and drawn from either side
-    features: Floats = np.hstack([*columns, decided]).astype(np.float32)
-    return features
+    return np.concatenate([*columns, decided], axis=1, dtype=np.float32)
 
 
 def random_weights(rng: np.random.Generator) -> Weights:
     def matrix(rows: int, columns: int, gain: float) -> Floats:
-        return (rng.standard_normal((rows, columns)) * gain / np.sqrt(rows)).astype(np.float32)
+        return np.asarray(rng.standard_normal((rows, columns)) * gain / np.sqrt(rows), np.float32)
 
     def bias(size: int, value: float) -> Floats:
         return np.full(size, value, np.float32)
