@@ -38,13 +38,17 @@ def test_fitting_to_exact_tables_learns(tmp_path, monkeypatch):
     assert load("tachon").Network((tmp_path / "lost-lose.bin").read_bytes())
 
 
-def test_self_play_learns_that_a_lock_is_worth_having(tmp_path, monkeypatch):
+def test_self_play_learns_that_locks_are_worth_having(tmp_path, monkeypatch):
+    """Rounding differs by processor, and changes the games as another seed does. Twelve seeds gave 0.49 to 0.87."""
     monkeypatch.setattr(network, "BATCH", 256)
-    monkeypatch.setattr(train_triumph, "ROUNDS", {new_game("triumph six=on").spec: 3})
+    monkeypatch.setattr(train_triumph, "ROUNDS", {new_game("triumph six=on").spec: 6})
     monkeypatch.setattr(train_triumph, "STEPS_PER_POSITION", 1 / 30)
     done = CliRunner().invoke(train_triumph.main, ["--out", tmp_path, "--positions", "3000"])
     assert done.exit_code == 0, done.output
-    game = new_game("triumph six=on").restarted("x12,-,-/-,x12,-/-,-,- x - 9 -")
     learnt = load("triumph").Network((tmp_path / "six.bin").read_bytes())
-    position = load("triumph").Position(game.spec, *game.setup, learnt)
-    assert position.standing(0) > 0.6
+
+    def standing(team):
+        game = new_game("triumph six=on").restarted("x12,x12,-/-,x12,-/-,-,x9".replace("x", team) + " x - 9 -")
+        return load("triumph").Position(game.spec, *game.setup, learnt).standing(0)
+
+    assert standing("x") - standing("o") > 0.25
