@@ -43,6 +43,25 @@ cdef inline int add_new(move_t* moves, int count, move_t move) noexcept nogil:
     return count + 1
 
 
+cdef int forced_blocks(State* s, move_t* moves) noexcept nogil:
+    """On a flat board, the cells of which the mover must take one or lose; none if it may play as it likes.
+
+    A threat can be left to any team that moves before its owner. But if the next k teams threaten k cells between
+    them, only k - 1 of those teams get a turn to block.
+    """
+    cdef Threat* threat
+    cdef int count = 0, k
+    for k in range(1, s.shape.teams):
+        threat = threat_number(s, whole_board(s).threat)
+        while threat and count < k:
+            if threat.team == (s.now.turn + k) % s.shape.teams and is_live(s, whole_board(s), threat):
+                count = add_new(moves, count, threat.step)
+            threat = threat_number(s, threat.earlier)
+        if count == k:
+            return count
+    return 0
+
+
 cdef int add_neighbours(State* s, Event* mark, move_t* moves, int count) noexcept nogil:
     cdef Ray[MAX_DIRECTIONS + 1] scratch
     cdef Ray* ray = rays_of(&s.shape, mark.step, scratch)
@@ -104,10 +123,9 @@ cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
     cdef move_t[MAX_WEIGHED] moves
     cdef uint64_t block = 0, index
     cdef double block_weight = 0, weight
-    cdef int count = 0, depth = s.shape.depth, level, i
+    cdef int depth = s.shape.depth, level, i
+    cdef int count = forced_blocks(s, moves) if depth == 1 else 0
     out.count = 0
-    if depth == 1:  # any move but a block loses to the next team's win in one
-        count = threatened_cells(s, whole_board(s), (s.now.turn + 1) % s.shape.teams, moves, 1)
     out.complete = count > 0 or count_moves(s) - 1 < WIDTH
     if count == 0 and count_moves(s) - 1 < <uint64_t>(WIDTH if depth == 1 else MAX_WEIGHED):
         count = list_moves(s, 0, moves, MAX_WEIGHED)

@@ -48,6 +48,31 @@ def test_takes_a_win_and_stops_one_with_no_time_at_all(spec, method):
                 assert not any(is_safe(game, other) for other in game.moves())
 
 
+def can_be_held(game, move, turns):
+    """After the move, the next `turns` teams can play so that none of them has a win in one."""
+    game.play(move)
+    held = (
+        game.over
+        or not turns
+        or (game.core.winning_move() is None and any(can_be_held(game, reply, turns - 1) for reply in game.moves()))
+    )
+    game.undo()
+    return held
+
+
+@pytest.mark.parametrize("spec", ["L3 S5 T3", "L3 S4 T4", "L3 S5 T3 line=exact"])
+def test_blocks_when_the_teams_after_it_could_not_block_everything(spec):
+    session, forced = session_for(spec), 0
+    for seed in range(25):
+        session.new_game()
+        for game in random_walk(session.game, Random(seed)):
+            holding = [move for move in game.moves() if can_be_held(game, move, game.teams - 1)]
+            if 0 < len(holding) < game.count() and game.core.winning_move() is None:
+                forced += 1
+                assert session.search(Limits(nodes=1)).move in holding
+    assert forced > 20
+
+
 @pytest.mark.parametrize("method", SEARCHES)
 def test_finds_the_one_block_among_65536_moves(method):
     session = session_for("L4 S16 D4", Search=method)
