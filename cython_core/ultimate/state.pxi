@@ -66,7 +66,11 @@ cdef inline int result(State* s) noexcept nogil:
 
 
 cdef inline uint64_t key(State* s) noexcept nogil:
-    return mix(s.now.sum + 4 * s.now.board.target + 2 * s.now.board.turn + s.now.board.by_count)
+    return key_from(s, s.now.sum)
+
+
+cdef inline uint64_t key_from(State* s, uint64_t patterns) noexcept nogil:
+    return mix(patterns + 4 * s.now.board.target + 2 * s.now.board.turn + s.now.board.by_count)
 
 
 cdef inline int node_work(State* s) noexcept nogil:

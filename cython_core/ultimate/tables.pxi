@@ -16,6 +16,7 @@ cdef uint16_t[8] LINES = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124
 cdef uint8_t[ALL + 1] HAS_LINE
 cdef uint8_t[ALL + 1] TOUCHED  # a bit for each line through any of these squares
 cdef uint16_t[ALL + 1] COMPLETING  # the squares with which these would make a line
+cdef uint16_t[ALL + 1] ON_LINES  # those of these squares that make up lines
 cdef uint8_t[ALL + 1][9] NTH_SQUARE
 cdef uint16_t[ALL + 1] TERNARY
 cdef uint16_t[19683] DESCRIPTIONS  # by the block in base 3: its pattern, then a bit for each team that may own it
@@ -68,6 +69,7 @@ cdef void fill_tables() noexcept:
         for line in range(8):
             missing = LINES[line] & ~squares
             HAS_LINE[squares] |= missing == 0
+            ON_LINES[squares] |= LINES[line] * (missing == 0)
             TOUCHED[squares] |= (missing != LINES[line]) << line
             if popcount(missing) == 1:
                 COMPLETING[squares] |= missing

@@ -53,7 +53,15 @@ def test_endings_agree_with_brute_force(spec):
 
 @pytest.mark.parametrize(
     ("spec", "empty_cells"),
-    [("L3 S4", 14), ("L3 S4 line=exact", 13), ("cube", 24), ("S4", 11), ("L4 S5", 13), ("L4 S6 line=exact", 13)],
+    [
+        ("L3 S4", 14),
+        ("L3 S4 line=exact", 13),
+        ("cube", 24),
+        ("S4", 11),
+        ("L4 S5", 13),
+        ("L4 S6 line=exact", 13),
+        ("ultimate", 20),
+    ],
 )
 def test_threats_and_symmetries_agree_with_the_solver_that_has_neither(spec, empty_cells):
     rng, plain = Random(spec), load("grid").ProofSearch(bytearray(1 << 22))
