@@ -1,6 +1,7 @@
 """The full-screen program around the screens: its looks, its bell, and leaving the terminal as it was."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -78,6 +79,8 @@ class TableApp(App[None]):
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
         self.push_screen(self._first_screen())
+        if not self.is_headless:  # a full collection of all that has been loaded takes longer than a key may
+            self.call_after_refresh(gc.freeze)
         self.set_interval(SECONDS_PER_WARNING_CHECK, self._show_warnings)
         self.call_after_refresh(self._show_warnings)
 

@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus, InvalidURI
 from websockets.uri import parse_uri
 
 from engine.errors import InputError, quoted
-from table.online.limits import MAX_GAME_MOVES, backlog_bytes
+from table.online.limits import MAX_GAME_MOVES, backlog_bytes, ping_interval
 from table.online.text import harmless
 
 SCHEMES = {"": "ws", "ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
@@ -54,7 +54,7 @@ async def open_connection(url: str) -> ClientConnection:
         compression=None,
         max_size=backlog_bytes(MAX_GAME_MOVES),
         open_timeout=OPEN_SECONDS,
-        ping_interval=PING_SECONDS,
+        ping_interval=ping_interval(PING_SECONDS),
         ping_timeout=PING_SECONDS,
         close_timeout=1,
     )

@@ -1,6 +1,7 @@
 """How much the server allows. docs/online.md states every one of these."""
 
 from dataclasses import dataclass
+from random import uniform
 from time import monotonic
 
 MAX_MESSAGE_BYTES = 4096
@@ -11,6 +12,11 @@ KEPT_CHAT_LINES = 50
 def backlog_bytes(moves: int) -> int:
     """Room for a whole game and its chat in one message, and as much chat again behind it."""
     return 32 * moves + (256 << 10)
+
+
+def ping_interval(mean_seconds: float) -> float:
+    """Each connection has its own. Otherwise those that came together, as after a restart, ping together for ever."""
+    return mean_seconds * uniform(0.5, 1.5)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Event
 
-from table.online.limits import Allowance, Limits
+from table.online.limits import Allowance, Limits, ping_interval
 from table.online.messages import Error, Message, encode
 
 LOCAL = "local"
+PING_SECONDS = 20
 SPARE_SOCKETS = 200  # beyond the limit on connections, for telling the next clients that the server is full
 
 
@@ -34,6 +35,7 @@ class Peer(ServerConnection):
 
     def __init__(self, *args: Any, limits: Limits, sockets: set["Peer"], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.ping_interval = ping_interval(PING_SECONDS)
         self.name = ""
         self.seat: int | None = None
         self.chat = Allowance(limits.chat)
