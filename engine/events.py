@@ -34,6 +34,8 @@ class Info(NamedTuple):
     seconds: float
     depth: int | None = None
     lines: tuple[Line, ...] = ()
+    last: bool = False
+    """The search's answer follows at once."""
 
 
 class Best(NamedTuple):

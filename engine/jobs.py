@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from engine.errors import CommandError
@@ -24,17 +26,21 @@ class Stop:
 
     def __init__(self) -> None:
         self.flag = bytearray(1)  # the core polls this byte
-        self._event = threading.Event()
+        self._bell: SimpleQueue[None] = SimpleQueue()  # every line gets a Stop, and an Event is slow to make
 
     def set(self) -> None:
-        self.flag[0] = 1
-        self._event.set()
+        if not self.is_set():
+            self.flag[0] = 1
+            self._bell.put(None)
 
     def is_set(self) -> bool:
-        return self._event.is_set()
+        return bool(self.flag[0])
 
     def wait(self, seconds: float) -> bool:
-        return self._event.wait(seconds)
+        """For the job's own thread."""
+        with suppress(Empty):
+            self._bell.get(not self.is_set(), seconds)
+        return self.is_set()
 
 
 def run(task: Task, job: Job) -> None:

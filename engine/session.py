@@ -37,6 +37,11 @@ class Session:
         self._tool: Any = None  # the searcher or solver that has the memory
         self._tool_for: tuple[object, str, int] | None = None
         self._searched: tuple[str | None, list[Move]] | None = None
+        self._spelt: tuple[object, Sequence[str], list[Move]] = (
+            None,
+            (),
+            [],
+        )  # the last position's spec, words and moves
 
     @cached_property
     def game(self) -> Game:
@@ -71,8 +76,12 @@ class Session:
     def set_position(self, fen: str | None, words: Sequence[str] = ()) -> None:
         """The start or a position string, then moves. It costs little where it repeats the current game."""
         game = self.game if fen == self.game.start_fen else self.game.restarted(fen)
-        game.set_history([game.parse_move(word) for word in words])
-        self.game = game
+        spec, known, moves = self._spelt
+        if spec != game.spec or words[: len(known)] != known:
+            moves = []
+        moves = moves + [game.parse_move(word) for word in words[len(moves) :]]
+        game.set_history(moves)
+        self.game, self._spelt = game, (game.spec, words[:], moves)
 
     def prepare(self) -> None:
         """Do now what the next search would otherwise do on its clock."""
@@ -104,16 +113,17 @@ class Session:
             moves=dict.fromkeys(limits.searchmoves),
         )
 
-        def report() -> tuple[Line, ...]:
+        def report(last: bool = False) -> tuple[Line, ...]:
             lines = tuple(Line(value, rounds(plies, game), moves) for value, plies, moves in searcher.lines())
-            listener(Info(job.nodes, job.seconds, searcher.depth, lines[: settings.multipv]))
+            listener(Info(job.nodes, job.seconds, searcher.depth, lines[: settings.multipv], last))
             return lines
 
         job.report = report
         searcher.start(position, job)
         run(searcher, job)
-        lines = report()
-        while limits.infinite and limits.unlimited and not stop.wait(SECONDS_PER_PROGRESS):
+        endless = limits.infinite and limits.unlimited
+        lines = report(last=not endless)
+        while endless and not stop.wait(SECONDS_PER_PROGRESS):
             report()
         chosen = choose(lines, handicap, self.rng) if handicap else lines[0]
         return Best(chosen.moves[0], lines[: settings.multipv])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable
+from queue import SimpleQueue
 from time import monotonic
 from typing import NamedTuple
 
@@ -34,7 +35,10 @@ class Conversation:
         self._open_dialect = open_dialect
         self.dialect = None if name == "auto" else open_dialect(name)
         self._strict = strict
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
+        self._taken = threading.Condition(self._lock)  # a line has left the queue, or the worker is idle
+        self._arrivals: SimpleQueue[None] = SimpleQueue()  # wakes the worker, in a fraction of a Condition's time
+        self._asleep = False
         self._queue: deque[Waiting] = deque()
         self._characters = 0
         self._read = 0  # lines queued so far, which numbers them
@@ -56,33 +60,33 @@ class Conversation:
         kind = Kind.PLAIN if isinstance(line, Overlong) else self.dialect.classify(text)
         if kind is Kind.BLANK:
             return
-        with self._changed:
+        with self._lock:
             if kind is not Kind.PING:
                 self._stop_earlier(everything=kind is Kind.STOP)
             while len(self._queue) >= MAX_LINES_AHEAD or self._characters > MAX_CHARACTERS_AHEAD:
-                self._changed.wait()
+                self._taken.wait()
             self._read += 1
             self._characters += len(text)
             self._queue.append(Waiting(self._read, text, kind, isinstance(line, Overlong)))
             self._answer_pings()
-            self._changed.notify_all()
+            self._wake_worker()
 
     def end_input(self) -> None:
-        with self._changed:
+        with self._lock:
             self._stop_earlier(everything=False)
             self._input_ended = True
-            self._changed.notify_all()
+            self._wake_worker()
 
     def interrupt(self) -> None:
         """Stop the running job, and drop what waits behind it."""
-        with self._changed:
+        with self._lock:
             self._queue.clear()
             self._characters = 0
             self._stop_earlier(everything=True)
 
     def wait_until_idle(self, seconds: float) -> bool:
-        with self._changed:
-            return self._changed.wait_for(lambda: not self._queue and self._current is None, seconds)
+        with self._lock:
+            return self._taken.wait_for(lambda: not self._queue and self._current is None, seconds)
 
     def work(self) -> int:
         """Carry out lines until the end, and return the exit status."""
@@ -94,15 +98,21 @@ class Conversation:
         return 0
 
     def _next(self) -> tuple[Waiting, Stop] | None:
-        with self._changed:
-            self._current = self._job_began = self._timer = None
-            self._changed.notify_all()
-            while not self._queue and not self._input_ended:
-                self._changed.wait()
-            if self._queue:
-                self._current = self._pop(), Stop()
-                self._stop_current_if_due()
-            return self._current
+        while True:
+            with self._lock:
+                self._job_began = self._timer = None
+                self._current = (self._pop(), Stop()) if self._queue else None
+                self._taken.notify_all()
+                if self._current or self._input_ended:
+                    self._stop_current_if_due()
+                    return self._current
+                self._asleep = True
+            self._arrivals.get()
+
+    def _wake_worker(self) -> None:
+        if self._asleep:
+            self._asleep = False
+            self._arrivals.put(None)
 
     def _pop(self) -> Waiting:
         self._characters -= len(self._queue[0].line)
@@ -122,13 +132,13 @@ class Conversation:
                 raise Quit(STRICT_FAILURE) from None
 
     def _begin_job(self) -> None:
-        with self._changed:
+        with self._lock:
             self._job_began = monotonic()
             self._answer_pings()
 
     def _answer_pings(self) -> None:
         """A `stop` waits in the queue too, so a PING behind one waits for the job that it stopped."""
-        with self._changed:
+        with self._lock:
             while self._job_began is not None and self._queue and self._queue[0].kind is Kind.PING:
                 assert self.dialect is not None and self._current is not None
                 job, stop = self._current
@@ -137,7 +147,7 @@ class Conversation:
                     return
                 self.dialect.pong()
                 self._pop()
-                self._changed.notify_all()
+                self._taken.notify_all()
 
     def _answer_pings_later(self) -> None:
         if self._timer is None:

@@ -109,13 +109,9 @@ def search(native: Native, words: Words) -> Move | None:
     return native.session.search(limits, native.begin_job(), native.report).move
 
 
-def announce(native: Native, move: Move | None) -> None:
-    native.send(f"bestmove {'none' if move is None else native.session.game.format_move(move)}")
-
-
 @command("go", "[LIMITS]", "Search: movetime MS, nodes N, depth N, p1time MS, p1inc MS, infinite, searchmoves M...")
 def go(native: Native, words: Words) -> None:
-    announce(native, search(native, words))
+    native.announce(search(native, words))
 
 
 @command("genmove", "[LIMITS]", "As go, and make the move")
@@ -123,7 +119,7 @@ def genmove(native: Native, words: Words) -> None:
     move = search(native, words)
     if move is not None:
         native.session.game.play(move)
-    announce(native, move)
+    native.announce(move)
 
 
 @command("stop", "", "End every job asked for so far")

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from engine.events import Info
+from engine.game import Move
 from engine.jobs import Stop
 from protocol.dialect import Dialect, Kind, Turn
 from protocol.native.commands import COMMANDS, completions
 from protocol.native.replies import info_lines
-from protocol.native.words import Words
+from protocol.native.words import Words, keyword
 
 SEARCHES = ("go", "genmove")
 AWAITED = dict.fromkeys(SEARCHES, "bestmove none") | {"isready": "readyok"}
@@ -23,6 +24,7 @@ class Native(Dialect):
     greeted = False
     """Whether a handshake has been carried out; `_greeting_read` is the same for the reading thread."""
     _greeting_read = False
+    _last_info = ""
     _turn: Turn
 
     def classify(self, line: str) -> Kind:
@@ -43,8 +45,8 @@ class Native(Dialect):
 
     def execute(self, line: str, turn: Turn) -> None:
         name, *arguments = uncommented(line).split()
-        command = COMMANDS[Words([name], "").keyword("command", COMMANDS)]
-        self._turn = turn
+        command = COMMANDS[keyword(name, "command", COMMANDS)]
+        self._turn, self._last_info = turn, ""
         command.action(self, Words(arguments, command.usage))
 
     def refuse(self, line: str, message: str) -> None:
@@ -60,7 +62,15 @@ class Native(Dialect):
         return self._turn.stop
 
     def report(self, info: Info) -> None:
-        self.send(info_lines(info, self.session.game, numbered=self.session.settings.multipv > 1))
+        text = info_lines(info, self.session.game, numbered=self.session.settings.multipv > 1)
+        if info.last:
+            self._last_info = f"{text}\n"
+        else:
+            self.send(text)
+
+    def announce(self, move: Move | None) -> None:
+        """In one write with the last report, so that the reader wakes once."""
+        self.send(f"{self._last_info}bestmove {'none' if move is None else self.session.game.format_move(move)}")
 
     def completions(self, words: list[str]) -> Iterable[str]:
         game = self.session.game

@@ -10,43 +10,44 @@ MAX_NUMBER = 2**63 - 1
 
 class Words:
     def __init__(self, words: list[str], usage: str) -> None:
-        self._words = words
-        self._at = 0
+        self._left = words[::-1]  # the next one last
         self._usage = usage
 
     def __bool__(self) -> bool:
-        return self._at < len(self._words)
+        return bool(self._left)
 
     def take(self, name: str) -> str:
-        if not self:
+        if not self._left:
             raise CommandError(f"{name} is missing: use {self._usage}")
-        self._at += 1
-        return self._words[self._at - 1]
+        return self._left.pop()
 
     def keyword(self, name: str, choices: Collection[str]) -> str:
-        if not self:
+        if not self._left:
             raise CommandError(f"{name} is missing: use {one_of(choices)}")
-        word = self.take(name)
-        if word.lower() not in choices:
-            raise CommandError(f"unknown {name} {quoted(word)}: {suggestion(word, choices)}")
-        return word.lower()
+        return keyword(self._left.pop(), name, choices)
 
     def integer(self, name: str, least: int = 0, most: int = MAX_NUMBER, default: int | None = None) -> int:
-        if not self and default is not None:
+        if not self._left and default is not None:
             return default
-        return number_in(self.take(name) if self else "", name, least, most, CommandError)
+        return number_in(self._left.pop() if self._left else "", name, least, most, CommandError)
 
     def until(self, keywords: Container[str]) -> list[str]:
         """The words before the next of these, which is left to take."""
-        start = self._at
-        while self and self._words[self._at].lower() not in keywords:
-            self._at += 1
-        return self._words[start : self._at]
+        words = []
+        while self._left and self._left[-1].lower() not in keywords:
+            words.append(self._left.pop())
+        return words
 
     def rest(self) -> list[str]:
-        start, self._at = self._at, len(self._words)
-        return self._words[start:]
+        words, self._left = self._left[::-1], []
+        return words
 
     def end(self) -> None:
-        if self:
-            raise CommandError(f"unexpected {quoted(self._words[self._at])}: use {self._usage}")
+        if self._left:
+            raise CommandError(f"unexpected {quoted(self._left[-1])}: use {self._usage}")
+
+
+def keyword(word: str, name: str, choices: Collection[str]) -> str:
+    if (lowered := word.lower()) not in choices:
+        raise CommandError(f"unknown {name} {quoted(word)}: {suggestion(word, choices)}")
+    return lowered
