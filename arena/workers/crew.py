@@ -65,8 +65,11 @@ class Crew:
         with self._lock:
             if self._closed:
                 raise WorkerError("the run is over")
-            if self._idle:
-                return self._idle.pop()
+            while self._idle:
+                child = self._idle.pop()
+                if child.poll() is None:
+                    return child
+                self._forget(child)  # it left for want of work, as while the run was suspended
             try:
                 child = spawn(python_command("arena.workers.child"))
             except OSError as error:
@@ -83,11 +86,16 @@ class Crew:
             with contextlib.suppress(OSError):
                 child.stdin.close()
         for child in children:
-            assert child.stdout
             try:
                 child.wait(EXIT_SECONDS)
             except subprocess.TimeoutExpired:
                 kill_group(child)
-            child.stdout.close()
             with self._lock:
-                self._all.pop(child, None)
+                self._forget(child)
+
+    def _forget(self, child: "subprocess.Popen[bytes]") -> None:
+        """With the lock held, and once it has exited."""
+        assert child.stdin and child.stdout
+        child.stdin.close()
+        child.stdout.close()
+        self._all.pop(child, None)
