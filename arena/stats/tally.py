@@ -7,6 +7,7 @@ from operator import add
 from typing import NamedTuple
 
 from engine.errors import InputError
+from engine.game import TEAM_LETTERS
 from engine.record import GameRecord
 
 MAX_PLAYERS = 256
@@ -47,6 +48,7 @@ class Count:
 class _Effect(NamedTuple):
     """What one result between the same players in the same seats adds to a tally."""
 
+    seats: list[int]
     table: tuple[int, ...]
     shares: tuple[int, ...]
     counts: list[tuple[Count, int]]
@@ -96,7 +98,7 @@ class Tally:
         if record.number is None or not self.specs:  # a run has named its game, of which this may be just one deal
             self.name_game(record.game)
         if record.offender is not None:
-            self.forfeits[self.names[record.players[record.offender]]][record.reason] += 1
+            self.forfeits[effect.seats[record.offender]][record.reason] += 1
         for count, twelfths in effect.counts:
             count.add(twelfths)
         return self._add_to_group(record.round, effect.table, effect.shares)
@@ -106,15 +108,18 @@ class Tally:
         return self._closed + Counter(self._open.values())
 
     def _effect_of(self, record: GameRecord) -> _Effect:
-        seats = [self.enter(name) for name in record.players]
+        # Another program's record of self-play has one name in several seats.
+        seats = [
+            self.enter(name if record.players.count(name) == 1 else f"{name} as {TEAM_LETTERS[seat]}")
+            for seat, name in enumerate(record.players)
+        ]
         shares = sorted(zip(seats, [round(score * TWELFTHS) for score in record.scores], strict=True))
         counts = [(self.totals[player], share) for player, share in shares]
         counts += [
             (self.versus[player, other], TWELFTHS * (1 + (share > theirs) - (share < theirs)) // 2)
             for (player, share), (other, theirs) in permutations(shares, 2)
-            if player != other
         ]
-        return _Effect(tuple(player for player, _ in shares), tuple(share for _, share in shares), counts)
+        return _Effect(seats, tuple(player for player, _ in shares), tuple(share for _, share in shares), counts)
 
     def _add_to_group(self, number: int | None, table: tuple[int, ...], shares: tuple[int, ...]) -> int | None:
         earlier = self._open.pop((number, table), None)

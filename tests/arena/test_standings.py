@@ -102,3 +102,11 @@ def test_a_forfeit_among_three_is_shared_and_counted_once():
     assert {name: row.total.points for name, row in rows.items()} == {"a": 0.5, "b": 0, "c": 0.5}
     assert {name: row.forfeits for name, row in rows.items()} == {"a": {}, "b": {"time": 1}, "c": {}}
     assert (rows["a"].versus["b"].points, rows["a"].versus["c"].points) == (1, 0.5)
+
+
+def test_one_name_in_both_seats_is_rated_by_seat():
+    rows = ratings_of([("aa", "p1win"), ("aa", "p1win", {"offender": 1, "reason": "time"})])
+    assert [(name, row.total.wins, row.total.games, row.forfeits) for name, row in rows.items()] == [
+        ("a as x", 2, 2, {}),
+        ("a as o", 0, 2, {"time": 1}),
+    ]
