@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from engine.errors import MoveError, quoted
 from engine.game import Game
 from engine.grid.game import GridGame
+from protocol.gomoku import rule_of
 
 OFFSETS = re.compile(r"-?[0-9]{1,3}(?:[\s,]++-?[0-9]{1,3})++[\s,]*+")
 NOT_OUR_MOVES = re.compile(r"-|,\s*+-?[0-9]++\s*+,")  # a sign, or a comma after a whole cell
@@ -17,13 +18,17 @@ SQUARES = re.compile(r"(?:[a-z][0-9]{1,2}[\s,]*+)++", re.IGNORECASE)
 
 
 def reader_for(start: Game, lines: Iterable[str]) -> Callable[[Game, str], Game] | None:
-    """How to read every line of a file, if it is one of these. Alone, `3,4` is taken for a move of ours."""
+    """How to read every line of a file, if it is one of these. Alone, `3,4` is taken for a move of ours.
+
+    Offsets look like our moves with commas between them, so they are believed only in Gomoku.
+    """
     if not isinstance(start, GridGame) or start.spec.dimensions != 2:
         return None
+    is_gomoku = rule_of(start) is not None
     for line in lines:
         if SQUARES.fullmatch(line):
             return _read_squares
-        if OFFSETS.fullmatch(line) and NOT_OUR_MOVES.search(line):
+        if is_gomoku and OFFSETS.fullmatch(line) and NOT_OUR_MOVES.search(line):
             return _read_offsets
     return None
 
@@ -35,7 +40,7 @@ def _read_offsets(start: Game, line: str) -> Game:
         raise MoveError(f"this file has offsets from the centre, as in 0,0, -1,2, and {quoted(line)} is not such pairs")
     centre = start.spec.width // 2
     pairs = zip(numbers[::2], numbers[1::2], strict=True)
-    return _play(start, ((f"{x},{y}", centre + x, centre + y) for x, y in pairs))
+    return _play(start, ((f"{x},{y} from the centre", centre + x, centre + y) for x, y in pairs))
 
 
 def _read_squares(start: Game, line: str) -> Game:
