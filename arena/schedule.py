@@ -42,8 +42,10 @@ class Schedule:
         return Job(number, round_ + 1, spec, opening, f"{plan.seed} {round_} dice", seated, plan.max_moves, self._log)
 
     def trial(self) -> Job:
-        """The first game with every engine in it, for `Referee.try_engines`."""
-        return dataclasses.replace(self.job(1), number=0, engines=self.plan.engines)
+        """A game with every engine in it, for `Referee.try_engines`: from a position if any is, as some refuse one."""
+        job, plan = self.job(1), self.plan
+        opening = next((opening for opening in plan.book[: plan.rounds] if opening.fen), job.opening)
+        return dataclasses.replace(job, number=0, opening=opening, engines=plan.engines)
 
     def _start(self, round_: int) -> tuple[str, Opening]:
         if round_ not in self._starts:
