@@ -24,7 +24,7 @@ class Opening(NamedTuple):
 
 def default_length(start: Game) -> int:
     """Two moves for each team, and fewer where that would decide a small board. Dice need none to vary a game."""
-    return 0 if start.chance else max(1, min(2 * start.teams, start.count() // 8))
+    return 0 if start.has_dice else max(1, min(2 * start.teams, start.count() // 8))
 
 
 def random_opening(start: Game, length: int, rng: Random) -> Opening:

@@ -106,7 +106,6 @@ class _Play:
         self.game: Game = start.restarted(job.opening.fen) if job.opening.fen else start
         self.turns = 0
         self._job = job
-        self._has_dice = start.chance
         self._dice = Random(job.dice)
         self._clocks = Clocks(job.engines)
         self._moves: list[str] = []
@@ -145,7 +144,7 @@ class _Play:
         self._moves.append(self.game.format_move(move))
         self._times.append(milliseconds)
         self._values.append(value)
-        ends_turn = self.game.chance or not self._has_dice
+        ends_turn = self.game.chance or not self.game.has_dice
         self.turns += ends_turn
         return ends_turn
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 from math import isqrt
 from typing import TYPE_CHECKING
 
-from cython_core import DRAW
 from engine.errors import CommandError, MoveError, quoted
 from engine.grid.game import GridGame
 
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
 COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 MAX_SIZE = len(COLUMNS)
 COLOURS = ("black", "white")
-SCORES = {0: "B+1", 1: "W+1", DRAW: "0"}
-"""A result as GTP's `final_score` and SGF's `RE` spell it."""
 
 Place = tuple[int, int]
 """A column and a row of the Go board, from 0 at the top left."""

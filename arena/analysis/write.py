@@ -40,12 +40,11 @@ def write_analysis(
         game, moves = load(record)
     except InputError as error:
         raise InputError(f"{file}, game {number}: {error}") from None
-    has_dice = game.restarted().chance
     with open_driver(settings) as driver:
         try:
             driver.begin(game)
             verdicts = Judge(driver).verdicts(game, moves, record.opening)
-            for line in (_json if form == "json" else _text)(number, record, verdicts, has_dice):
+            for line in (_json if form == "json" else _text)(number, record, verdicts, game.has_dice):
                 show_lines(line)
         except EngineFault as fault:
             raise CannotStart.because(settings.name, fault, driver.last_output) from None

@@ -154,6 +154,11 @@ class Driver(ABC):
         """Send the question `within=limits.allowed`, and charge `process.elapsed`. Leave `game` as it was."""
 
 
+def whole_ms(seconds: float, least: int = 1) -> int:
+    """Rounded down, but not to 0, which many engines take for no limit."""
+    return max(least, int(seconds * 1000 + 1e-6))
+
+
 def open_driver(settings: EngineSettings, log: Log | None = None) -> Driver:
     """The driver for the engine's `proto`. No process is started yet."""
     module, _, name = DIALECTS[settings.proto].partition(":")

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from engine.game import Game
 from engine.grid.game import GridGame
 from engine.grid.notation import parse_fen
-from protocol.client.driver import Driver, Limits, Reply
+from protocol.client.driver import Driver, Limits, Reply, whole_ms
 from protocol.client.faults import Crash, Refusal, Timeout
 from protocol.gomoku import OWN, THEIRS, UNLIMITED_MS, rule_of
 
@@ -103,8 +103,3 @@ def board_lines(game: GridGame) -> list[str]:
     backwards = [move for pair in zip_longest(*sides) for move in pair if move is not None]
     stones = [*reversed(backwards), *game.history]
     return [f"{game.format_move(move)},{OWN if teams[move] == game.turn else THEIRS}" for move in stones]
-
-
-def whole_ms(seconds: float) -> int:
-    """Rounded down, and never to 0, which means no limit."""
-    return max(1, int(seconds * 1000 + 1e-6))

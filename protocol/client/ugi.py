@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.game import Game
-from protocol.client.driver import Driver, Limits, Reply
+from protocol.client.driver import Driver, Limits, Reply, whole_ms
 from protocol.client.faults import IllegalReply, Refusal, Timeout
 
 OPTION = re.compile(r"option\s+name\s+(.+?)(?:\s+type\s|$)", re.IGNORECASE)
@@ -71,15 +71,14 @@ class UgiDriver(Driver):
 
 
 def go_command(limits: Limits) -> str:
-    """The `go` line. Times are rounded down, and never to 0, which many engines take for no limit."""
     words = ["go"]
     clocks = [(seat, clock) for seat, clock in enumerate(limits.clocks, 1) if clock] if limits.clock else []
-    words += [f"p{seat}time {max(1, int(clock.left * 1000 + 1e-6))}" for seat, clock in clocks]
-    words += [f"p{seat}inc {int(clock.increment * 1000 + 1e-6)}" for seat, clock in clocks]
+    words += [f"p{seat}time {whole_ms(clock.left)}" for seat, clock in clocks]
+    words += [f"p{seat}inc {whole_ms(clock.increment, least=0)}" for seat, clock in clocks]
     if limits.clock and limits.clock.moves_to_go:
         words.append(f"movestogo {limits.clock.moves_to_go}")
     if limits.movetime:
-        words.append(f"movetime {max(1, int(limits.movetime * 1000 + 1e-6))}")
+        words.append(f"movetime {whole_ms(limits.movetime)}")
     if limits.nodes:
         words.append(f"nodes {limits.nodes}")
     if limits.depth:

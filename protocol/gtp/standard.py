@@ -2,15 +2,18 @@
 
 from time import process_time
 
+from cython_core import DRAW
 from engine import NAME, VERSION
 from engine.errors import MoveError
 from engine.grid.game import GridGame
-from protocol.goban import COLUMNS, SCORES
+from protocol.goban import COLUMNS
 from protocol.gomoku import SIZES, gomoku, rule_of
 from protocol.gtp.clock import Clocks, Time
 from protocol.gtp.match import Failure, Match
 from protocol.gtp.table import Table, read_colour, read_number
 from protocol.native.words import MAX_NUMBER, Words
+
+SCORES = {0: "B+1", 1: "W+1", DRAW: "0"}
 
 COMMANDS = Table()
 command, plain = COMMANDS.command, COMMANDS.plain
