@@ -4,15 +4,26 @@ Each imports what it calls only when it runs, so that `ninefold --help` does not
 """
 
 import dataclasses
+import os
 import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
+
+from engine.errors import InputError
 
 INTERRUPTED = 130
 WORDY_FLAGS = ("--engine", "--each", "--sprt")
+FILE_SUFFIXES = (".toml", ".jsonl", ".sgf", ".psq")  # a bare word that ends so is no setting, but the command's file
+ALTERNATIVES = (
+    ("games", "rounds"),
+    ("openings", "opening_moves"),
+    ("resume", "overwrite"),
+    ("concurrency", "scheduler"),
+)
 FILE = click.Path(path_type=Path, readable=False)
 COUNT = click.IntRange(1, 10**9)
 WHAT_WAS_PLAYED = click.option("--game", "spec", metavar="SPEC", help="For an .sgf or .psq file that does not say.")
@@ -40,9 +51,10 @@ class WordyCommand(click.Command):
             if f"-{word}" in names:
                 raise click.UsageError(f"write -{word}, with two dashes", ctx)
             flag, equals, first = word.partition("=")
+            is_file = not equals and word.lower().endswith(FILE_SUFFIXES)
             if flag in WORDY_FLAGS:
                 parts.append([flag, first] if equals else [flag])
-            elif parts and parts[-1][0] in WORDY_FLAGS and not word.startswith("-"):
+            elif parts and parts[-1][0] in WORDY_FLAGS and not (word.startswith("-") or is_file):
                 parts[-1].append(word)
             else:
                 parts.append([word])
@@ -54,6 +66,8 @@ def _load_config(ctx: click.Context, _: click.Parameter, path: Path | None) -> N
     if path:
         from arena.config import read_config
 
+        if not path.suffix and not os.path.exists(path):
+            raise InputError(f"there is no file {path}; a game goes after --game")
         flags = [parameter.name for parameter in ctx.command.params if parameter.name and parameter.expose_value]
         ctx.default_map = read_config(path, flags)
 
@@ -89,10 +103,21 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _settle_alternatives(ctx: click.Context, flags: dict[str, Any]) -> None:
+    """Of two flags that exclude each other, one that was typed replaces the file's."""
+    for pair in ALTERNATIVES:
+        if all(flags[name] is not None and flags[name] is not False for name in pair):
+            stored = [name for name in pair if ctx.get_parameter_source(name) is ParameterSource.DEFAULT_MAP]
+            if len(stored) != 1:
+                raise InputError("give either --{} or --{}, not both".format(*pair).replace("_", "-"))
+            flags[stored[0]] = False if flags[stored[0]] is True else None
+
+
 def _play(is_match: bool, flags: dict[str, Any]) -> None:
     from arena.plan import make_plan
     from arena.run import Venue, run
 
+    _settle_alternatives(click.get_current_context(), flags)
     venue = Venue(**{field.name: flags.pop(field.name) for field in dataclasses.fields(Venue)})
     if not run(make_plan(is_match, **flags), venue):
         raise SystemExit(INTERRUPTED)

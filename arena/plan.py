@@ -86,13 +86,9 @@ def make_plan(
     _check_field(len(entrants), start.teams, spec, is_match, gauntlet)
     if sprt and start.teams != 2:
         raise InputError(f"--sprt needs a game of two teams, and {spec} has {start.teams}")
-    if games and rounds:
-        raise InputError("give either --games or --rounds, not both")
-    if openings and opening_moves is not None:
-        raise InputError("give either --openings or --opening-moves, not both")
     if openings and is_dealt:
         raise InputError("--openings needs a game whose sizes are not dealt: give them, or a seed, in --game")
-    longest = MAX_GAME_LENGTH // (MOVES_IN_A_TURN if start.chance else 1)
+    longest = MAX_GAME_LENGTH // (MOVES_IN_A_TURN if start.has_dice else 1)
     if max_moves and max_moves > longest:
         raise InputError(f"--max-moves may be at most {longest} in this game")
     return Plan(
@@ -105,7 +101,7 @@ def make_plan(
         seed_given=seed is not None,
         book=read_book(openings, start) if openings else (),
         opening_moves=default_length(start) if opening_moves is None else opening_moves,
-        max_moves=max_moves or (DEFAULT_MAX_TURNS_WITH_DICE if start.chance else DEFAULT_MAX_MOVES),
+        max_moves=max_moves or (DEFAULT_MAX_TURNS_WITH_DICE if start.has_dice else DEFAULT_MAX_MOVES),
         sprt=Sprt.parse(word for words in sprt for word in words) if sprt else None,
     )
 

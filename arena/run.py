@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.display import Display, open_display
 from arena.files import same_file, show_lines
+from arena.formats.games import READERS
 from arena.plan import Plan
 from arena.referee import Job
 from arena.report.tables import counted
@@ -39,12 +40,10 @@ class Venue:
     quiet: bool = False
 
     def __post_init__(self) -> None:
-        if self.resume and self.overwrite:
-            raise InputError("give either --resume or --overwrite, not both")
         if self.resume and not self.out:
             raise InputError("--resume needs --out, the file to go on with")
-        if self.scheduler and self.concurrency:
-            raise InputError("give either --concurrency or --scheduler: a cluster plays a game on each worker thread")
+        if self.out and self.out.suffix.lower() in READERS:  # `report` would take the file for what its name says
+            raise InputError(f"--out gets JSON lines: name it .jsonl, and `ninefold report` writes {self.out.suffix}")
         if self.out and self.log and same_file(self.out, self.log):
             raise InputError("--out and --log name the same file")
 

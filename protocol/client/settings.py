@@ -72,7 +72,7 @@ def parse_settings(words: Iterable[str]) -> EngineSettings:
     for word in words:
         key, equals, value = (part.strip() for part in word.partition("="))
         if not equals:
-            raise InputError(f"engine setting {quoted(word)} is not KEY=VALUE; quote a value that holds spaces")
+            raise InputError(f"engine setting {quoted(word)} is not KEY=VALUE, as in cmd=./bot or 'cmd=python bot.py'")
         if re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", key + value):
             raise InputError(f"engine setting {quoted(word)} holds a control character")
         if key.lower().startswith("option.") and (option := key.partition(".")[2].strip()):
