@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shlex
@@ -9,8 +10,18 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena import commands
+from arena import run as running
+from arena.referee import Referee
+from arena.schedule import Schedule
+
 MOCK = Path(__file__).with_name("mock_engine.py")
 PATIENCE = 120  # seconds for anything that should be quick; no test passes by waiting it out
+
+
+def arguments(words):
+    """Each of `words` is a list of arguments, or a text to split into them."""
+    return [str(each) for part in words for each in (shlex.split(part) if isinstance(part, str) else part)]
 
 
 class Arena:
@@ -30,10 +41,8 @@ class Arena:
         return ["--engine", f"name={name}", f"cmd={command}", "nodes=1", f"startup={PATIENCE}", *settings]
 
     def start(self, *words, command=None, **options):
-        """Each of `words` is a list of arguments, or a text to split into them."""
-        arguments = [each for part in words for each in (shlex.split(part) if isinstance(part, str) else part)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        command = [*(command or self.command), *map(str, arguments)]
+        command = [*(command or self.command), *arguments(words)]
         self.started.append(subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes | options))
         return self.started[-1]
 
@@ -54,6 +63,27 @@ class Arena:
         """Run a match or a tournament, and return its games in the order of their numbers."""
         self.run(*words, "--out games.jsonl --overwrite")
         return self.games()
+
+    def parse(self, *words):
+        """The plan and the venue that a match or a tournament is given."""
+        name, *rest = arguments(words)
+        parsed = []
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.folder)
+            patch.setattr(running, "run", lambda *given: parsed.extend(given) or True)
+            getattr(commands, name).main(rest, standalone_mode=False)
+        return parsed
+
+    def referee(self, *words):
+        """As `play`, but refereed in this process, which saves starting two."""
+        plan, venue = self.parse(*words)
+        schedule = Schedule(plan, venue.log)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(self.folder)
+            patch.setenv("ARENA_TEST", str(self.folder))
+            with contextlib.closing(Referee()) as referee:
+                referee.try_engines(schedule.trial())
+                return [json.loads(referee.play(schedule.job(number)).to_line()) for number in schedule.numbers()]
 
     def games(self):
         lines = self.out.read_text().split("\n")[:-1] if self.out.exists() else []

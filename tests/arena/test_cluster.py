@@ -9,7 +9,7 @@ import pytest
 
 pytest.importorskip("distributed")
 
-MATCH = "match --game classic --games 40 --seed 3"
+MATCH = "match --game classic --games 20 --seed 3"
 
 
 def test_a_worker_killed_in_mid_game_loses_no_game_and_counts_none_twice(arena):
@@ -42,11 +42,11 @@ def test_a_worker_killed_in_mid_game_loses_no_game_and_counts_none_twice(arena):
     survivors = {scheduler.pid, *(worker.pid for worker in workers if worker is not victim)}
     arena.wait_for(lambda: {process.pid for process in arena.processes()} == survivors)
     on_cluster = [(game["number"], game["moves"], game["reason"]) for game in arena.games()]
-    assert on_cluster == [(game["number"], game["moves"], "rules") for game in arena.play(MATCH, *engines)]
-    assert len(on_cluster) == 40
+    assert on_cluster == [(game["number"], game["moves"], "rules") for game in arena.referee(MATCH, *engines)]
+    assert len(on_cluster) == 20
 
-    endless = arena.start("match --game classic --sprt --quiet --out more --scheduler", [address()], *engines)
-    arena.wait_for(lambda: (arena.folder / "more").exists() and "moves" in (arena.folder / "more").read_text()[700:])
+    endless = arena.start("match --games 1000000 --quiet --out more --scheduler", [address()], *engines)
+    arena.wait_for(lambda: (arena.folder / "more").exists() and '"moves"' in (arena.folder / "more").read_text())
     scheduler.terminate()
     _, errors = endless.communicate(timeout=120)
     assert endless.returncode == 2

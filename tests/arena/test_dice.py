@@ -22,7 +22,7 @@ def test_each_round_has_a_deal_and_dice_of_its_own_which_both_seats_share(arena)
 
 def test_the_increment_is_paid_once_a_turn_and_length_counts_turns(arena):
     match = "match --game 'tachon size=8' --games 2 --seed 1 --max-moves 6 --log log --each tc=1000+1000"
-    game, _ = arena.play(match, arena.mock("a"), arena.mock("b"))
+    game, _ = arena.referee(match, arena.mock("a"), arena.mock("b"))
     assert (game["result"], game["reason"], len(rolls(game))) == ("draw", "length", 6)
     clocks = re.findall(r"game 1 a > go p1time (\d+)", (arena.folder / "log").read_text())
     expected = [turn for turn, roll in enumerate(rolls(game)[::2], 1) for _ in range(int(roll[1]))]
@@ -31,7 +31,7 @@ def test_the_increment_is_paid_once_a_turn_and_length_counts_turns(arena):
 
 
 def test_an_extra_turn_in_triumph_is_a_turn(arena):
-    games = arena.play("match --game 'triumph six=on' --seed 1 --max-moves 15", arena.mock("a"), arena.mock("b"))
+    games = arena.referee("match --game 'triumph six=on' --seed 1 --max-moves 15", arena.mock("a"), arena.mock("b"))
     assert any("r6" in game["moves"] for game in games)
     assert {(len(game["moves"]), game["reason"]) for game in games} == {(30, "length")}
 

@@ -1,5 +1,6 @@
 """Ctrl-C, kill -9 and a full disk: no process is left, and no game is lost or played twice."""
 
+import contextlib
 import json
 import signal
 import sys
@@ -7,6 +8,9 @@ import sys
 import psutil
 import pytest
 
+from arena.referee import Referee
+from arena.schedule import Schedule
+from arena.workers.crew import ATTEMPTS, Crew
 from engine.record import GameRecord
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits or terminals")
@@ -48,7 +52,7 @@ def test_after_a_kill_the_engines_go_and_resuming_plays_just_the_missing_games(a
     arena.run(MATCH, *engines, "--resume --concurrency 1")
     assert arena.out.read_bytes().startswith(kept)
     resumed, seed = arena.games(), json.loads(kept.splitlines()[0])["settings"]["seed"]
-    assert essence(resumed) == essence(arena.play(MATCH, *engines, f"--seed {seed}"))
+    assert essence(resumed) == essence(arena.referee(MATCH, *engines, f"--seed {seed}"))
     assert len(resumed) == 30
 
 
@@ -63,17 +67,28 @@ def test_a_game_whose_referee_is_killed_is_played_again(arena):
     assert not left or sys.platform != "linux"  # elsewhere nothing can end a hung engine whose referee is gone
 
 
+def test_referees_that_left_while_they_were_idle_are_replaced(arena):
+    plan, _ = arena.parse("match --game classic", arena.mock("a"), arena.mock("b"))
+    with contextlib.closing(Crew()) as crew:
+        crew._idle = [crew._take() for _ in range(ATTEMPTS)]
+        for child in crew._idle:
+            child.kill()
+            child.wait()
+        assert crew.ask(Referee.play, Schedule(plan).job(1)).reason == "rules"
+
+
 @posix
 def test_a_full_disk_stops_the_run_and_leaves_whole_lines(arena):
     import resource
 
+    arena.environment["PYTHONDONTWRITEBYTECODE"] = "1"  # under the limit, Python would cache truncated modules
     engines = arena.mock("a"), arena.mock("b")
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))  # noqa: E731
     assert "cannot write games.jsonl: File too large" in arena.error(MATCH, *engines, preexec_fn=limit)
     assert arena.out.read_text().endswith("}\n")
     assert 0 < len(arena.games()) < 30
     assert "cannot write the log" in arena.error("match --log log", *engines, preexec_fn=limit)
-    arena.run(MATCH, *engines, "--resume")
+    arena.run(MATCH, *engines, "--resume --concurrency 1")
     assert [game["number"] for game in arena.games()] == list(range(1, 31))
 
 
@@ -90,7 +105,6 @@ def test_an_existing_file_is_left_alone(arena):
     assert "--overwrite" in arena.error(MATCH)
     assert "not a line of JSON" in arena.error(MATCH, "--resume")
     assert "cannot start" in arena.error(MATCH, "--overwrite --each cmd=./missing")
-    assert "the same file" in arena.error(MATCH, "--overwrite --log ./games.jsonl")
     assert arena.out.read_text() == "my thesis"
 
 
@@ -108,5 +122,6 @@ def test_a_terminal_gets_a_live_view_in_which_names_stay_text(arena):
         terminal.expect_exact("\x1b[?25h")  # the cursor is given back
         terminal.expect_exact("Interrupted")
         terminal.expect(pexpect.EOF)
+        terminal.wait()
     assert terminal.exitstatus == 130
     assert not arena.processes()

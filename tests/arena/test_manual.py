@@ -17,10 +17,10 @@ ROOT = Path(__file__).parents[2]
 TOURNAMENTS, DIALECTS_PAGE = ((ROOT / "docs" / name).read_text("utf-8") for name in ("tournaments.md", "dialects.md"))
 SHORTER = {
     r"\\\n": "",
-    r'tc = ".*"': "nodes = 1",
+    r'tc = ".*"': "nodes = 1\nstartup = 120",
     r"rounds = \d+": "rounds = 1",
     r"--(games|rounds) \d+|--each tc=\S+|--concurrency \d+": "",
-    r"ninefold match": "ninefold match --games 2 --each nodes=1",
+    r"ninefold match": "ninefold match --games 2 --each nodes=1 startup=120",
     r"ninefold analyse (\S+)( --number \d+)?.*": r"ninefold analyse \1\2 --nodes 1",
     r"python3 examples": lambda _: f"{shlex.quote(sys.executable)} {shlex.quote(str(ROOT / 'examples'))}",
 }

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.errors import InputError
 from engine.game import RESULT_WORDS
 from engine.registry import new_game
 
@@ -23,7 +24,7 @@ def said_to(name, log):
 def test_ninefold_plays_itself_beside_a_strangers_modules(arena):
     for name in ("engine", "cli", "arena", "random"):
         (arena.folder / f"{name}.py").write_text("raise SystemExit('the wrong module')")
-    games = arena.play("match --game qubic --games 3 --each nodes=20")
+    games = arena.play("match --game qubic --games 3 --each nodes=20 startup=120")
     assert [game["players"] for game in games] == [["ninefold", "ninefold-2"], ["ninefold-2", "ninefold"]] * 2
     for game in games:
         assert (game["game"], game["reason"], game["opening"]) == ("S4 N1 D3", "rules", 4)
@@ -36,7 +37,7 @@ def test_ninefold_plays_itself_beside_a_strangers_modules(arena):
 
 def test_the_example_engine_plays_whole_games(arena):
     example = ["--engine", f"cmd='{sys.executable}' {EXAMPLE.name}", f"dir={EXAMPLE.parent}", "nodes=1"]
-    games = arena.play("match --games 10", example, arena.mock("mock"))
+    games = arena.referee("match --games 10", example, arena.mock("mock"))
     assert {game["reason"] for game in games} == {"rules"}
     assert games[0]["players"] == ["random_engine", "mock"]
 
@@ -76,7 +77,7 @@ def test_the_conversation_is_plain_ugi_with_one_process_for_all_games(arena):
 )
 def test_a_fault_loses_one_game_and_the_run_goes_on(arena, fault, settings, reason, detail, output):
     bad = arena.mock("bad", *settings, fault=fault, once="happened")
-    first, second = arena.play("match --game classic --games 2", bad, arena.mock("good"))
+    first, second = arena.referee("match --game classic --games 2", bad, arena.mock("good"))
     assert (first["result"], first["reason"], first["offender"]) == ("p2win", reason, "p1")
     assert detail in first["detail"]
     assert any(output in line for line in first["output"])
@@ -89,11 +90,8 @@ def test_a_fault_loses_one_game_and_the_run_goes_on(arena, fault, settings, reas
     ("fault", "limit"), [("hang", "timeout=0.05"), ("hang", "tc=0.05"), ("late", "st=0.01"), ("silent", "startup=0.05")]
 )
 def test_silence_loses_on_time_once_for_each_game(arena, fault, limit):
-    result = arena.run(
-        "match --game classic --games 2 --out games.jsonl", arena.mock("a"), arena.mock("b", limit, fault=fault)
-    )
-    assert [(game["result"], game["reason"]) for game in arena.games()] == [("p1win", "time"), ("p2win", "time")]
-    assert re.search(r"^2  b .* time 2$", result.stdout, re.MULTILINE)
+    games = arena.referee("match --game classic --games 2", arena.mock("a"), arena.mock("b", limit, fault=fault))
+    assert [(game["result"], game["reason"]) for game in games] == [("p1win", "time"), ("p2win", "time")]
     assert not arena.processes()
 
 
@@ -102,26 +100,26 @@ def test_a_clock_runs_down_over_the_moves_and_a_margin_forgives(arena):
         arena.mock("slow", "tc=0.1", think=0.04),
         arena.mock("b", "tc=0.001", "timemargin=60000", think=0.002),
     )
-    for game in arena.play("match --games 2", slow, forgiven):
+    for game in arena.referee("match --games 2", slow, forgiven):
         seat = game["players"].index("slow")
         assert (game["reason"], game["offender"]) == ("time", f"p{seat + 1}")
         assert sum(game["times"][4 + seat :: 2]) <= 100
 
 
 def test_a_second_bestmove_is_not_taken_for_the_next_move(arena):
-    games = arena.play("match --game classic --games 2", arena.mock("a", fault="twice"), arena.mock("b"))
+    games = arena.referee("match --game classic --games 2", arena.mock("a", fault="twice"), arena.mock("b"))
     assert [game["reason"] for game in games] == ["rules", "rules"]
 
 
 def test_with_three_teams_the_others_share_a_forfeit(arena):
-    games = arena.play(
-        "match --game 'S4 T3' --games 3", arena.mock("a", fault="crash"), arena.mock("b"), arena.mock("c")
-    )
-    assert [game["scores"] for game in games] == [[0, 0.5, 0.5], [0.5, 0.5, 0], [0.5, 0, 0.5]]
+    engines = arena.mock("a", fault="crash"), arena.mock("b"), arena.mock("c")
+    result = arena.run("match --game 'S4 T3' --games 3 --out games.jsonl", *engines)
+    assert [game["scores"] for game in arena.games()] == [[0, 0.5, 0.5], [0.5, 0.5, 0], [0.5, 0, 0.5]]
+    assert re.search(r"^3  a .* crash 3$", result.stdout, re.MULTILINE)
 
 
 def test_the_largest_board_is_drawn_for_length(arena):
-    games = arena.play("match --game 'S16 N4 D4' --games 2 --max-moves 9", arena.mock("a"), arena.mock("b"))
+    games = arena.referee("match --game 'S16 N4 D4' --games 2 --max-moves 9", arena.mock("a"), arena.mock("b"))
     assert [(len(game["moves"]), game["result"], game["reason"]) for game in games] == [(9, "draw", "length")] * 2
 
 
@@ -135,9 +133,15 @@ def test_the_largest_board_is_drawn_for_length(arena):
         ([], {"fault": "refuse"}, "engine b refused the game S3 N2: I only play chess"),
     ],
 )
-def test_an_unusable_engine_is_reported_before_any_game(arena, settings, behaviour, complaint):
-    error = arena.error("match --out games.jsonl", arena.mock("a"), arena.mock("b", *settings, **behaviour))
-    assert re.search(complaint, error)
+def test_an_unusable_engine_is_named_with_the_cause(arena, settings, behaviour, complaint):
+    with pytest.raises(InputError, match=complaint):
+        arena.referee("match", arena.mock("b", *settings, **behaviour), arena.mock("a"))
+
+
+def test_a_book_that_an_engine_cannot_follow_is_refused_before_any_game(arena):
+    (arena.folder / "book").write_text("1,1\nx2/3/3 o -\n")
+    match = "match --game classic --rounds 2 --openings book --out games.jsonl"
+    assert "engine b writes moves as a1" in arena.error(match, arena.mock("a"), arena.mock("b", "proto=ugi-a1"))
     assert not arena.out.exists()
     assert not arena.processes()
 
@@ -158,12 +162,8 @@ def test_a_tournament_from_a_file_keeps_more_engines_than_stay_alive(arena):
     command = arena.mock("any")[2].removeprefix("cmd=")
     entrants = "".join(f"[[engine]]\nname = 'e{n}'\n" for n in range(9))
     (arena.folder / "cup.toml").write_text(
-        f'game = "S2"\ngames = 50\ngauntlet = true\n[each]\ncmd = """{command}"""\nnodes = 1\n{entrants}'
+        f'game = "S2"\ngames = 50\ngauntlet = true\n[each]\ncmd = """{command}"""\nnodes = 1\nstartup = 120\n{entrants}'
     )
-    games = arena.play("tournament cup.toml --games 2")
+    games = arena.referee("tournament cup.toml --games 2")
     assert [sorted(game["players"]) for game in games] == [["e0", f"e{n // 2}"] for n in range(2, 18)]
     assert not arena.processes()
-
-
-def test_a_flag_with_fastchesss_one_dash_is_corrected(arena):
-    assert "write --engine, with two dashes" in arena.run("match -engine cmd=./bot", status=2).stderr

@@ -72,7 +72,6 @@ def test_engines_get_names_of_their_own():
         (True, {"engine": named("aa")}, "two engines are named a"),
         (True, {"each": [["option.game=qubic"]]}, "use --game"),
         (True, {"game": "S4 T3", "sprt": [[]]}, "two teams"),
-        (True, {"games": 2, "rounds": 2}, "not both"),
         (True, {"max_moves": 10**7}, "at most 1000000"),
     ],
 )

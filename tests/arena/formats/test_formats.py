@@ -173,11 +173,16 @@ def test_c_gomoku_cli_openings(spec, lines, openings):
 def test_our_own_openings_are_not_taken_for_offsets():
     assert reader_for(new_game("gomoku"), ["7,7", "7,7 8,8", "x14/15 o -", "startpos moves 1,1"]) is None
     assert reader_for(new_game("qubic"), ["1,1,1 2,2,2"]) is None
+    assert reader_for(new_game("ultimate"), ["4,4, 3,3"]) is None
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("8,-3", "8,-3 is off the board of 15x15"), ("0,0, 1", "not such pairs"), ("h8h8", "h8: illegal move 7,7")],
+    [
+        ("8,-3", "8,-3 from the centre is off the board of 15x15"),
+        ("0,0, 1", "not such pairs"),
+        ("h8h8", "h8: illegal move 7,7"),
+    ],
 )
 def test_a_bad_opening_is_quoted_as_the_file_spells_it(line, message):
     start = new_game("gomoku")
@@ -191,8 +196,8 @@ def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
         "match --game 'gomoku S7' --games 2 --openings book.txt --max-moves 6", arena.mock("a"), arena.mock("b")
     )
     assert [game["moves"][:2] for game in games] == [["3,3", "4,2"]] * 2
-    arena.run("report games.jsonl --out games.sgf")
-    arena.run("report games.jsonl --out first.psq --number 1")
+    write_report(arena.out, None, arena.folder / "games.sgf", overwrite=False)
+    write_report(arena.out, None, arena.folder / "first.psq", overwrite=False, number=1)
     assert [record.moves for record in read_games(arena.folder / "games.sgf")] == [game["moves"] for game in games]
     for file in ("games.sgf --number 1", "first.psq"):
         analysis = json.loads(arena.run(f"analyse {file} --nodes 10 --format json").stdout)

@@ -1,0 +1,35 @@
+import click
+import pytest
+
+from engine.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def run_toml(arena):
+    (arena.folder / "run.toml").write_text('game = "classic"\nrounds = 7\nout = "games.jsonl"\nresume = true')
+
+
+def test_the_file_may_follow_an_engines_settings(arena):
+    plan, _ = arena.parse("match --each nodes=5 args=bot.toml run.toml")
+    assert (plan.rounds, plan.engines[0].nodes, plan.engines[0].args) == (7, 5, ("bot.toml",))
+
+
+def test_a_flag_replaces_its_alternative_in_the_file(arena):
+    plan, venue = arena.parse("match run.toml --games 4 --overwrite")
+    assert (plan.rounds, venue.resume, venue.overwrite) == (2, False, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("run.toml --games 2 --rounds 2", "either --games or --rounds, not both"),
+        ("--openings book --opening-moves 0", "either --openings or --opening-moves, not both"),
+        ("-engine cmd=./bot", "write --engine, with two dashes"),
+        ("qubic", "a game goes after --game"),
+        ("--out games.SGF", "--out gets JSON lines"),
+        ("--out games.jsonl --log ./games.jsonl", "the same file"),
+    ],
+)
+def test_a_mistake_is_named(arena, words, complaint):
+    with pytest.raises((InputError, click.UsageError), match=complaint):
+        arena.parse("match", words)
