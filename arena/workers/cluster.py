@@ -105,5 +105,5 @@ class ClusterPool:
     def _failure(self, error: BaseException) -> BaseException:
         if isinstance(error, InputError):
             return error
-        cause = str(error).partition("\n")[0] or type(error).__name__
+        cause = str(error).partition("\n")[0].rpartition("for reason: ")[2].rstrip(".") or type(error).__name__
         return WorkerError(f"the cluster at {self._address} failed: {cause}. Mend it, then add --resume")

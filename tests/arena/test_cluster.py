@@ -10,6 +10,15 @@ import pytest
 pytest.importorskip("distributed")
 
 MATCH = "match --game classic --games 20 --seed 3"
+# The arena, but once it is connected it does not spend ten seconds on finding a lost scheduler again.
+IMPATIENT = """
+import launch
+from arena.workers.cluster import ClusterPool
+
+submit = ClusterPool.submit
+ClusterPool.submit = lambda pool, job: setattr(pool._client, "_timeout", 1) or submit(pool, job)
+launch.main()
+"""
 
 
 def test_a_worker_killed_in_mid_game_loses_no_game_and_counts_none_twice(arena):
@@ -45,7 +54,8 @@ def test_a_worker_killed_in_mid_game_loses_no_game_and_counts_none_twice(arena):
     assert on_cluster == [(game["number"], game["moves"], "rules") for game in arena.referee(MATCH, *engines)]
     assert len(on_cluster) == 20
 
-    endless = arena.start("match --games 1000000 --quiet --out more --scheduler", [address()], *engines)
+    match = "match --games 1000000 --quiet --out more --scheduler"
+    endless = arena.start(match, [address()], *engines, command=[sys.executable, "-Pc", IMPATIENT])
     arena.wait_for(lambda: (arena.folder / "more").exists() and '"moves"' in (arena.folder / "more").read_text())
     scheduler.terminate()
     _, errors = endless.communicate(timeout=120)
