@@ -54,6 +54,8 @@ class LocalMatch(Match):
             for team, seat in enumerate(lineup.seats)
             if seat != PERSON
         }
+        self._words = game.history_words()
+        """Kept in step, for it is saved after every move."""
         self._moved = asyncio.Event()
         self._ranked = isinstance(game, TriumphGame) and lineup.duel
         self._record = total(*house.profile.leaderboard().values()) if self._ranked else Tally()
@@ -89,6 +91,7 @@ class LocalMatch(Match):
 
     def submit(self, move: Move) -> None:
         self.log += self.narrator.play(move)
+        self._words.append(self.game.format_move(move))
         if PERSON not in self.lineup.seats and not self.over and len(self.game.history) >= LONGEST_UNATTENDED_GAME:
             self.verdict = DRAW
         self._save()
@@ -100,6 +103,7 @@ class LocalMatch(Match):
 
     def undo(self) -> None:
         self.game.undo(self._undoable())
+        del self._words[len(self.game.history) :]
         self.log.append(Remark(None, _("taken back")))
         self._save()
         self._update()
@@ -125,17 +129,15 @@ class LocalMatch(Match):
         self.changed()
 
     def _save(self) -> None:
-        profile, spec = self.house.profile, str(self.game.spec)
+        profile, spec, words = self.house.profile, str(self.game.spec), tuple(self._words)
         if self.over:
             reason = "rules" if self.game.over else "length"
-            record = GameRecord(
-                spec, self.lineup.players(), self.game.history_words(), RESULT_WORDS[self.result], reason
-            )
+            record = GameRecord(spec, self.lineup.players(), words, RESULT_WORDS[self.result], reason)
             profile.finish(self._identity, record)
             if self._ranked:
                 self._count()
         elif PERSON in self.lineup.seats:
-            profile.keep(Unfinished(self._identity, self.lineup, spec, tuple(self.game.history_words())))
+            profile.keep(Unfinished(self._identity, self.lineup, spec, words))
 
     def _count(self) -> None:
         person = self.lineup.seats.index(PERSON)

@@ -75,6 +75,7 @@ class Profile:
         self._warned: set[str] = set()
         self._disk = ThreadPoolExecutor(1)
         self._writes: deque[Future[None]] = deque()
+        self._keeping: Future[None] | None = None
         self._settings = Document(config / "settings.json", decode_settings, encode_settings, self._warn)
         self._leaderboard = Document(data / "leaderboard.json", decode_leaderboard, encode_leaderboard, self._warn)
         self._unfinished = Document(data / "unfinished.json", decode_unfinished, encode_unfinished, self._warn)
@@ -115,7 +116,11 @@ class Profile:
         return self._disk.submit(self._unfinished.read).result()
 
     def keep(self, game: Unfinished) -> None:
+        """In place of an earlier game that still waits for the disk, so that quick moves build no backlog."""
+        if self._keeping and self._keeping.cancel():
+            self._writes.remove(self._keeping)
         self._write(lambda: self._unfinished.update(lambda _old: game))
+        self._keeping = self._writes[-1]
 
     def finish(self, identity: str, record: GameRecord) -> None:
         self._write(lambda: append_line(self.games_path, record.to_line(), self._warn))

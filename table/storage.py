@@ -27,7 +27,7 @@ class NewerVersion(Exception):
     """The file is sound, but only a later Ninefold can read it."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Document(Generic[T]):
     """One value kept as a versioned JSON object. Trouble with the file is a warning, never an exception."""
 
@@ -36,6 +36,8 @@ class Document(Generic[T]):
     """Raises ValueError for fields that are not as `encode` wrote them."""
     encode: Callable[[T], Fields]
     warn: Warn
+    _written: tuple[bytes, T] | None = None
+    """If the file still holds these bytes it need not be decoded, which for a game means playing it through."""
 
     def read(self) -> T | None:
         if os.path.exists(self.path):
@@ -50,12 +52,15 @@ class Document(Generic[T]):
             if value is None:
                 self.path.unlink(missing_ok=True)
             else:
-                replace(self.path, json.dumps({"version": VERSION, **self.encode(value)}, indent=1) + "\n")
+                data = json.dumps({"version": VERSION, **self.encode(value)}, indent=1).encode() + b"\n"
+                replace(self.path, data)
+                self._written = data, value
 
     def _read(self) -> T | None:
         try:
             with self.path.open("rb") as file:
-                return self.decode(parse(file.read(MAX_BYTES + 1)))
+                data = file.read(MAX_BYTES + 1)
+            return self._written[1] if self._written and self._written[0] == data else self.decode(parse(data))
         except FileNotFoundError:
             return None
         except (ValueError, RecursionError) as error:
@@ -107,10 +112,10 @@ def warning_of(path: Path, warn: Warn) -> Iterator[None]:
         warn(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error))
 
 
-def replace(path: Path, text: str) -> None:
+def replace(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.new")  # one name is enough, under the lock
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
+    with draft.open("wb") as file:
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from engine.record import GameRecord
 from table.lineup import PERSON, Lineup
-from table.profile import Profile, Settings, Tally, config_folder, data_folder
+from table.profile import Profile, Settings, Tally, Unfinished, config_folder, data_folder
 from tests.driver import PATIENCE
 from tests.table.rig import SAMPLES, TRIUMPH_FOR_X, X_WINS, match_after, saved_games
 
@@ -165,6 +166,23 @@ def test_two_copies_keep_each_others_settings_and_unfinished_game(house):
     house.profile.flush()
     settings, _leaderboard, kept = read_all()[1]
     assert (settings.look, settings.sound, kept.moves) == ("mission", False, ("1,1,1",))
+
+
+def test_quick_moves_are_saved_once_and_not_played_through_again(house, monkeypatch):
+    profile, disk, written = house.profile, threading.Event(), []
+    match = match_after(house, "classic", "1,1")
+    profile.flush()
+    with monkeypatch.context() as patch:
+        patch.setattr(Unfinished, "game", None)
+        patch.setattr(os, "fsync", written.append)
+        profile._disk.submit(disk.wait, PATIENCE)
+        for word in ("0,0", "2,2"):
+            match.submit(match.game.parse_move(word))
+        match.undo()
+        match.submit(match.game.parse_move("0,1"))
+        disk.set()
+        profile.flush()
+    assert len(written) == 1 and Profile.open().unfinished().moves == ("1,1", "0,0", "0,1")
 
 
 def test_an_unfinished_game_keeps_its_deal(house):
