@@ -141,10 +141,14 @@ class Drawing(Widget):
         if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
-    def render_line(self, y: int) -> Strip:
-        if y < self._canvas.height:
-            return self._strips[y].adjust_cell_length(self.size.width)
-        return Strip.blank(self.size.width, ink(self.look.ink, self.ground))
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own would style every segment again, for borders, padding and links that a drawing has none of."""
+        ground = ink(self.look.ink, self.ground)  # for what a resize has added, until it is painted
+        strips = [self._strips[y] if y < self._canvas.height else Strip([]) for y in crop.line_range]
+        strips = [strip.extend_cell_length(crop.right, ground).crop(*crop.column_span) for strip in strips]
+        for colourless in self.get_line_filters() if self.app.no_color else ():
+            strips = [strip.apply_filter(colourless, self.background_colors[1]) for strip in strips]
+        return strips
 
     def on_resize(self) -> None:
         self.redraw()

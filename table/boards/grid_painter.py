@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby, product
 from typing import NamedTuple
 
 from rich.style import Style
@@ -18,14 +19,33 @@ from table.looks import Look
 
 Node = tuple[int, int]
 """A block or a cell: its level and its index."""
-Tile = tuple[list[str], Style]
-"""Where a column and a row cross: its lines, and their style."""
 DRAWN = "░"
 
 
 def padded(lines: tuple[str, ...], width: int, height: int) -> list[str]:
     top = (height - len(lines)) // 2
     return [(lines[y - top] if 0 <= y - top < len(lines) else "").center(width) for y in range(height)]
+
+
+class Piece(NamedTuple):
+    lines: list[str]
+    styles: list[Style]
+    """One for each column."""
+
+
+@lru_cache(1024)
+def filled(lines: tuple[str, ...], width: int, height: int, style: Style) -> Piece:
+    return Piece(padded(lines, width, height), [style] * width)
+
+
+@lru_cache(256)
+def marked(look: Look, team: int, ground: str, width: int, height: int) -> Piece:
+    return filled(sprites.mark(look, team, width, height), width, height, ink(look.teams[team], ground, bold=True))
+
+
+def joined(pieces: list[Piece]) -> Piece:
+    lines, styles = zip(*pieces, strict=True)
+    return Piece(list(map("".join, zip(*lines, strict=True))), list(chain.from_iterable(styles)))
 
 
 class Window(NamedTuple):
@@ -84,7 +104,6 @@ class GridPainter:
         self.bare = Patch(look.tile, None, look.dots[0] if spec.depth == 1 else " ")
         self.line = {(1, index) for index in game.core.line()}
         self.patches: dict[Node, Patch] = {}
-        self.tiles: dict[tuple[object, ...], Tile] = {}
         region = window.region
         self.columns = list(window.across.slots(window.left, window.left + region.width))
         self.rows = list(window.down.slots(window.top, window.top + region.height))
@@ -94,8 +113,8 @@ class GridPainter:
         self._frame()
         self._rulers(cursor)
         self.canvas.clip = self.window.region.intersection(self.canvas.whole)
-        for row in self.rows:
-            self._row(row)
+        self._empty_board()
+        self._marks()
         self._slice_names()
         for node, patch in list(self.patches.items()):
             if patch.decided == node:
@@ -126,43 +145,60 @@ class GridPainter:
             self.patches[node] = patch
         return patch
 
-    def _row(self, row: Slot) -> None:
-        """A large window has thousands of pieces and few kinds of them, so each kind is drawn once."""
-        depth, cells_in, result_at = self.spec.depth, self.cells_in, self.game.core.result_at
-        tinted = max(depth - 1, 1)  # the cells of a nested board are as their block
-        tiles, styles = [], []
-        for column in self.columns:
-            level, move = min(column.level, row.level, tinted), column.part + row.part
-            node = level, move // cells_in[level]
-            patch = self.patches.get(node) or self._patch(*node)
-            team = result_at(depth, move) if column.level == row.level == depth and not patch.decided else PLAYING
-            kind = column.rank, column.size, row.rank, row.size, patch, team
-            if (tile := self.tiles.get(kind)) is None:
-                tile = self.tiles[kind] = self._tile(column, row, patch, team)
-            tiles.append(tile[0])
-            styles += [tile[1]] * column.size
-        for y, parts in enumerate(zip(*tiles, strict=True), row.start + self.dy):
-            self.canvas.put(self.columns[0].start + self.dx, y, "".join(parts), styles)
+    def _empty_board(self) -> None:
+        """A large window has thousands of tiles, but a block has few kinds of row, and most blocks look alike."""
+        lowest, cells_in = self.spec.depth - 1, self.cells_in
+        pieces: dict[object, dict[object, Piece]] = {}
+        spans = []  # the columns of one of the smallest blocks, or of a divider between two
+        for level, group in groupby(self.columns, lambda column: min(column.level, lowest)):
+            columns = list(group)
+            spans.append((level, columns, pieces.setdefault(tuple((c.rank, c.size) for c in columns), {})))
 
-    def _tile(self, column: Slot, row: Slot, patch: Patch, team: int) -> Tile:
+        def piece(row: Slot, level: int, columns: list[Slot], drawn: dict[object, Piece]) -> Piece:
+            level = min(level, row.level)
+            patch = self._patch(level, (columns[0].part + row.part) // cells_in[level])
+            if (kind := (row.rank, row.size, patch)) not in drawn:
+                drawn[kind] = joined([self._tile(column, row, patch) for column in columns])
+            return drawn[kind]
+
+        rows: dict[object, Piece] = {}
+        for row in self.rows:
+            if (kind := (row.rank, row.size, row.part // cells_in[lowest])) not in rows:
+                rows[kind] = joined([piece(row, *span) for span in spans])
+            self._put(self.columns[0], row, rows[kind])
+
+    def _marks(self) -> None:
+        depth, result_at = self.spec.depth, self.game.core.result_at
+        tinted = max(depth - 1, 1)  # the cells of a nested board are as their block
+        columns, rows = ([slot for slot in slots if slot.kind is Kind.CELL] for slots in (self.columns, self.rows))
+        for row, column in product(rows, columns):
+            if (team := result_at(depth, move := column.part + row.part)) != PLAYING:
+                patch = self._patch(tinted, move // self.cells_in[tinted])
+                if not patch.decided:
+                    self._put(column, row, marked(self.look, team, patch.ground, column.size, row.size))
+
+    def _put(self, column: Slot, row: Slot, piece: Piece) -> None:
+        for y, line in enumerate(piece.lines, row.start + self.dy):
+            self.canvas.put(column.start + self.dx, y, line, piece.styles)
+
+    def _tile(self, column: Slot, row: Slot, patch: Patch) -> Piece:
+        """Where a column and a row cross, with no mark."""
         look, level, width, height = self.look, min(column.level, row.level), column.size, row.size
         ruling = column if column.rank < row.rank else row
         if patch.decided:
-            return padded((), width, height), ink(look.ink, patch.ground)
-        if ruling.kind is Kind.CELL:
-            if team == PLAYING:
-                return padded((patch.dot,), width, height), ink(look.faint, patch.ground)
-            mark = sprites.mark(look, team, width, height)
-            return padded(mark, width, height), ink(look.teams[team], patch.ground, bold=True)
+            return filled((), width, height, ink(look.ink, patch.ground))
+        pale = blend(look.rule, patch.ground, 0.55)
+        if ruling.kind is Kind.CELL:  # a blank in the style of the lines beside it is sent as one run with them
+            return filled((patch.dot,), width, height, ink(pale if patch.dot == " " else look.faint, patch.ground))
         if ruling.kind in (Kind.GAP, Kind.LABEL):
-            return padded((), width, height), ink(look.ink, look.page)
+            return filled((), width, height, ink(look.ink, look.page))
         glyphs = look.heavy if ruling.kind is Kind.HEAVY else look.thin
         glyph = glyphs[2 if column.rank == row.rank else ruling is column]
         minor = ruling.kind is Kind.THIN and self.spec.depth > 1 and level > 0
-        colour = blend(look.rule, patch.ground, 0.55) if minor else look.rule
+        colour = pale if minor else look.rule
         between_slices = self.spec.dimensions > 2 and level < self.spec.depth - 1
         ground = look.page if between_slices else patch.ground if level else look.tile
-        return [glyph * width] * height, ink(colour, ground)
+        return filled((glyph * width,) * height, width, height, ink(colour, ground))
 
     def _cell(self, region: Region, lines: tuple[str, ...], colour: str, ground: str) -> None:
         self.canvas.centre(region, padded(lines, *region.size), ink(colour, ground, bold=True))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from textwrap import wrap
 
@@ -16,6 +17,7 @@ from table.words import _
 SHADES = "█▒▓░"  # so that the teams' shares differ without colours
 
 
+@lru_cache(256)
 def wrapped(text: str, width: int) -> list[str]:
     """A move that is wider than a line breaks after a comma, never inside a number."""
     words = (word.replace(",", ", ") if len(word) > width else word for word in text.split())

@@ -42,7 +42,7 @@ def shown(app):
 
 
 def text_of(drawing):
-    return "\n".join(drawing.render_line(y).text for y in range(drawing.size.height))
+    return "\n".join(strip.text for strip in drawing.render_lines(drawing.size.region))
 
 
 def prose_of(drawing):

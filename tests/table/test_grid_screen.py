@@ -24,7 +24,7 @@ def place_of(board, word):
 def cell(board, word):
     """The middle row of a cell, as it shows."""
     x, y, width, height = place_of(board, word)
-    return board.render_line(y + height // 2).text[x : x + width]
+    return text_of(board).split("\n")[y + height // 2][x : x + width]
 
 
 def arrows_to(board, move):
