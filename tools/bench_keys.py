@@ -38,7 +38,7 @@ CASES = (
     Case("`meta`, arrows while the engine thinks", ("meta", *THINKING), SQUARE),
     Case("`meta`, leaps that scroll", ("meta",), LEAPS),
     Case("`meta`, moves", ("meta", *HOT_SEAT), (ENTER,)),
-    Case("`meta`, moves, 200×60", ("meta", *HOT_SEAT), (ENTER,), (60, 200)),
+    Case("`meta`, moves, 200×62", ("meta", *HOT_SEAT), (ENTER,), (62, 200)),  # tall enough to rule every cell
     Case("`S16 N4 D4`, leaps that scroll", ("S16 N4 D4",), LEAPS),
     Case("`S16 N4 D4`, leaps that scroll, 200×60", ("S16 N4 D4",), LEAPS, (60, 200)),
     Case("`triumph`, rolls and moves", ("triumph", *HOT_SEAT), (" ", ENTER)),

@@ -120,7 +120,8 @@ def tracks(spec: GridSpec, scale: Scale) -> tuple[Track, Track]:
             else:
                 lines = above_cells + scale.ruled
                 lead = int(down and not above_cells and spec.dimensions > 2)
-                digit = Digit(level, weight, 2 * level, Kind.HEAVY if lines > 1 else Kind.THIN, min(lines, 1), lead)
+                gap = lines - (lines > 1)  # thin, heavy, then heavy twice: each level's divider is its own
+                digit = Digit(level, weight, 2 * level, Kind.HEAVY if lines > 1 else Kind.THIN, gap, lead)
             digits[down].append(digit)
     return Track(spec, digits[0], scale.width), Track(spec, digits[1], scale.height)
 

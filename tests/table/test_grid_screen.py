@@ -193,5 +193,11 @@ def test_every_cell_has_one_place_at_every_scale(spec):
             assert (across.extent(move, spec.depth)[0], down.extent(move, spec.depth)[0]) == place
 
 
+def test_each_level_of_nesting_has_its_own_divider():
+    for scale in SCALES:
+        for track in tracks(parse_spec("S2 N4"), scale):
+            assert len({(digit.divider, digit.gap) for digit in track.digits}) == 4
+
+
 def test_a_long_move_is_not_broken_inside_a_number():
     assert wrapped("plays 20351,1500,790,55138", 19) == ["plays 20351,1500,", "790,55138"]
