@@ -74,7 +74,7 @@ def play(
 
     if resume and (spec or seats):
         raise click.UsageError("--resume takes the game and the seats from the unfinished game: give neither")
-    request = start.Request(" ".join(spec) if spec else None, seats, resume, movetime, seed)
+    request = start.Request(" ".join(" ".join(spec).split()) if spec else None, seats, resume, movetime, seed)
     start.play(request, wants_plain(plain), look, language)
 
 

@@ -153,13 +153,18 @@ def choice(fields: Fields, name: str, choices: list[str], default: str) -> str:
     return word
 
 
+def spec_in(fields: Fields) -> str:
+    """The menu shows it, and a spec may be written with any white space, line breaks included."""
+    return " ".join(field(fields, "game", str).split())
+
+
 def encode_lineup(lineup: Lineup) -> Fields:
     return {"game": lineup.spec, "seats": lineup.seats, "series": lineup.series}
 
 
 def decode_lineup(fields: Fields) -> Lineup:
     seats = tuple(seat.strip().lower() for seat in words(fields, "seats"))
-    lineup = Lineup(field(fields, "game", str), seats, field(fields, "series", bool, False))
+    lineup = Lineup(spec_in(fields), seats, field(fields, "series", bool, False))
     return lineup.checked(new_game(lineup.spec))
 
 
@@ -200,7 +205,7 @@ def encode_unfinished(game: Unfinished) -> Fields:
 
 def decode_unfinished(fields: Fields) -> Unfinished:
     lineup = decode_lineup(field(fields, "lineup", dict))
-    kept = Unfinished(field(fields, "id", str), lineup, field(fields, "game", str), words(fields, "moves"))
+    kept = Unfinished(field(fields, "id", str), lineup, spec_in(fields), words(fields, "moves"))
     game = kept.game()
     lineup.checked(game)
     if game.over:

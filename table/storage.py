@@ -107,9 +107,9 @@ def warning_of(path: Path, warn: Warn) -> Iterator[None]:
     try:
         yield
     except NewerVersion:
-        warn(_("{path} is from a newer Ninefold, and is left as it is").format(path=path))
+        warn(printable(_("{path} is from a newer Ninefold, and is left as it is").format(path=path)))
     except OSError as error:
-        warn(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error))
+        warn(printable(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error)))
 
 
 def replace(path: Path, data: bytes) -> None:

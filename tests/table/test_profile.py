@@ -76,6 +76,7 @@ def test_the_folders_are_the_platforms():
 def test_files_read_the_same_after_a_text_editor(samples, home, encoding):
     for name in DOCUMENTS:
         text = (home / name).read_text().replace("journal", " Journal").replace('"person"', '"PERSON"')
+        text = text.replace("tachon size", "tachon\\r\\n\xa0size").replace('"game": "triumph', '"game": " triumph')
         (home / name).write_text(f"\n{text}\n", encoding=encoding, newline="\r\n")
     profile, values = read_all()
     assert values == samples and not profile.warnings
