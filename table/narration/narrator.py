@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.errors import MoveError, quoted
 from engine.game import Game, Move
+from engine.grid.spec import MAX_DIMENSIONS
 from table.words import _
 
 
@@ -57,7 +58,9 @@ class Narrator(ABC):
     def parse(self, line: str, otherwise: str) -> Move:
         """The move that a person typed, legal or not; `4 4` and `4, 4` are `4,4`."""
         try:
-            return self.game.parse_move(",".join(map(self.coordinate, re.split(" ?, ?| ", line))))
+            return self.game.parse_move(
+                ",".join(map(self.coordinate, re.split(" ?, ?| ", line, maxsplit=MAX_DIMENSIONS)))
+            )
         except MoveError:
             raise MoveError(_("{line} is no move of this game.").format(line=quoted(line)) + " " + otherwise) from None
 

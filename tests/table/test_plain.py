@@ -7,7 +7,10 @@ import sys
 
 import pytest
 
+from engine.errors import MoveError
+from engine.registry import new_game
 from protocol.lines import MAX_LINE_BYTES
+from table.narration import narrator_for
 from tests.driver import NINEFOLD, PATIENCE
 from tests.table.rig import HOT_SEAT, SAMPLES, X_WINS, piped, saved_games, transcript
 
@@ -47,6 +50,14 @@ def test_a_bad_line_is_one_error_and_changes_nothing():
     causes = ["nothing to take back", "is taken", "must play in 3,3 to 5,5", "9,9 is no", r"\x1b[2j", "longer than"]
     assert all(cause in line for cause, line in zip(causes, errors(lines), strict=True))
     assert [line for line in lines if " plays " in line] == ["x plays 4,4", "o plays 3,3"]
+
+
+def test_a_line_of_many_words_is_not_read_word_by_word(monkeypatch):
+    narrator, read = narrator_for(new_game("tesseract")), []
+    monkeypatch.setattr(narrator, "coordinate", lambda word: read.append(word) or word)
+    with pytest.raises(MoveError):
+        narrator.parse("1 " * 1000 + "1", otherwise="")
+    assert len(read) < 10 and narrator.parse("1 1, 1 ,1", otherwise="") == 40
 
 
 def test_a_coordinate_may_be_typed_as_the_board_labels_it():
