@@ -15,7 +15,6 @@ from textual.theme import Theme
 
 from engine.errors import InputError
 from table.canvas import Drawing
-from table.lines import show_warnings
 from table.looks import LOOKS, Look
 from table.profile import Profile
 
@@ -59,11 +58,7 @@ class TableApp(App[None]):
         asyncio.run(self.launch_async())
 
     async def launch_async(self) -> None:
-        try:
-            await self.run_async()
-        finally:
-            self.profile.flush()
-            show_warnings(self.profile)
+        await self.run_async()
         if self._failure:
             raise self._failure
         if self.return_code:

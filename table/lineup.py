@@ -21,6 +21,11 @@ def seat_name(seat: str) -> str:
     return _(SEAT_WORDS[seat]) if seat == PERSON else _("Engine ({level})").format(level=_(SEAT_WORDS[seat]))
 
 
+def numbered(names: list[str]) -> list[str]:
+    """For a saved game: those who share a name are told apart by their seats."""
+    return [f"{name}-{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+
+
 class Lineup(NamedTuple):
     spec: str
     """As it was asked for, so that a range of Tachón sizes is dealt afresh for each game."""
@@ -61,8 +66,7 @@ class Lineup(NamedTuple):
 
     def players(self) -> list[str]:
         """Of the seats, as a saved game has them."""
-        names = [seat if seat == PERSON else f"ninefold-{seat}" for seat in self.seats]
-        return [f"{name}-{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+        return numbered([seat if seat == PERSON else f"ninefold-{seat}" for seat in self.seats])
 
     def after(self, result: int, rng: Random) -> Self:
         """The next game. In a series the winner starts it, or after a draw the same side, at a level drawn anew."""

@@ -8,6 +8,7 @@ from engine.errors import InputError
 from engine.game import RESULT_WORDS
 from engine.record import GameRecord
 from engine.registry import new_game
+from table.lineup import numbered
 from table.online.codes import parse_code
 from table.online.limits import KEPT_CHAT_LINES
 from table.online.messages import SEATS, Moved, Over, Players, Reply, Room, Said
@@ -92,11 +93,9 @@ class RoomView:
             return None
         over = self.over or Over(RESULT_WORDS[self.game.result], "rules")  # that message follows the last move's
         resigned = over.resigned
-        names = [name or "nobody" for name in self.names]
-        players = [f"{name}-{number}" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
         return GameRecord(
             game=str(self.game.spec),
-            players=players,
+            players=numbered([name or "nobody" for name in self.names]),
             moves=self.game.history_words(),
             result=over.result,
             reason="illegal" if resigned else over.reason,
