@@ -173,6 +173,7 @@ class GameScreen(TableScreen):
     def action_evaluation(self) -> None:
         profile = self.table.profile
         profile.choose(evaluation=not profile.settings.evaluation)
+        self.notice = None  # it may promise a hint, which the evaluation now replaces
         self._evaluate()
         self.redraw()
 
