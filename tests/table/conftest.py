@@ -1,3 +1,4 @@
+import asyncio
 from random import Random
 
 import pytest
@@ -14,6 +15,24 @@ def english_in_colour(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     yield
     use_language("en")
+
+
+async def until_idle(*_times):
+    """Until the loop has nothing to run, now or within a frame."""
+    loop = asyncio.get_running_loop()
+    await asyncio.sleep(0)
+    while loop._ready or any(
+        not timer.cancelled() and timer.when() < loop.time() + 1 / 50 for timer in loop._scheduled
+    ):
+        await asyncio.sleep(0 if loop._ready else 0.002)
+
+
+@pytest.fixture(autouse=True)
+def patient_pilot(monkeypatch):
+    """Textual's pilot takes little use of the processor to mean idle, and on a busy machine that is always so."""
+    for module in ("app", "pilot"):
+        monkeypatch.setattr(f"textual.{module}.wait_for_idle", until_idle)
+    monkeypatch.setattr("textual.app.App.NOTIFICATION_TIMEOUT", 3600)
 
 
 @pytest.fixture

@@ -62,7 +62,8 @@ def test_a_demonstration_is_legal_and_ends_as_it_says(place):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @on_loop
-async def test_the_whole_course_on_the_screen_with_every_text_in_view(house, language):
+async def test_the_whole_course_on_the_screen_with_every_text_in_view(house, language, monkeypatch):
+    monkeypatch.setattr("table.screens.lesson.SECONDS_TO_READ", 3600)
     house.profile.choose(language=language)
     async with at_table(house, LessonScreen) as pilot:
         screen = pilot.app.screen

@@ -67,6 +67,7 @@ async def test_a_game_goes_on_through_lost_requests_and_lost_answers(tmp_path, m
 
     monkeypatch.setattr(referee.Referee, "handle", lose_requests)
     monkeypatch.setattr(referee, "tell_all", lose_answers)
+    monkeypatch.setattr(referee, "DICE", Random(1))
     monkeypatch.setattr("table.online.client.FIRST_PAUSE", 0.001)
     async with serving(tmp_path) as server, pair(server.url, spec) as clients:
         await asyncio.gather(*(play_at_random(client, Random(1), 10**6) for client in clients))

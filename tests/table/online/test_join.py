@@ -53,7 +53,7 @@ class Visitor:
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("server"), "--max-moves", "60") as server:
+    with ServerProcess(tmp_path_factory.mktemp("server")) as server:
         yield server.url
 
 

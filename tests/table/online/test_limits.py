@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from table.online import limits
-from table.online.limits import Allowance, Allowances, Rate
+from table.online.limits import Allowance, Allowances, Limits, Rate
 from table.online.peer import LOCAL, address_group
 from tests.table.online.rig import Wire, create, full_room, join, play, serving
 from tests.table.rig import X_WINS, eventually, on_loop
@@ -147,7 +147,8 @@ async def test_an_idle_room_is_closed_for_good(tmp_path):
 
 @on_loop
 async def test_a_connection_that_says_nothing_is_closed(tmp_path):
-    async with serving(tmp_path, greeting_seconds=1.5) as server:
+    async with serving(tmp_path) as server:
+        server._limits = Limits(greeting_seconds=0)  # only now, or the handshake would have no time either
         assert (await (await Wire.open(server.url)).next())["error"] == "idle"
 
 
