@@ -39,7 +39,7 @@ class GameScreen(TableScreen):
     AUTO_FOCUS = "Board"
 
     def __init__(self, match: Match, side: Widget | None = None, menu: Callable[[], TableScreen] | None = None) -> None:
-        super().__init__()
+        super().__init__(classes="shared" if side else "")
         self.match, self.side, self.menu = match, side, menu
         self.board = board_for(match.game)
         self.board.chosen, self.board.pointed = self._chosen, self._pointed
@@ -55,7 +55,7 @@ class GameScreen(TableScreen):
         yield TitleBar(self._titles)
         with Horizontal():
             yield self.board
-            with Vertical(id="side", classes="shared" if self.side else ""):
+            with Vertical(id="side"):
                 yield self.panel
                 if self.side:
                     yield self.side.add_class("guest")

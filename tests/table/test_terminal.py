@@ -63,7 +63,7 @@ def test_a_whole_game_of_dice_from_the_menu(home):
         child.expect("Choose a game")
         child.send(f"{UP * 3}\t{LEFT * 2}{DOWN * 2}{LEFT * 3}{DOWN * 4}{LEFT * 2}\r")
         child.expect("Player 2")
-        while child.expect(["has won", pexpect.TIMEOUT], timeout=0.2):
+        while child.expect(["has won", pexpect.TIMEOUT], timeout=0.05):
             child.send(" 123")
         child.send(CTRL_Q)
     assert saved_games(home)[0]["game"].startswith("tachon x=1,1,1 o=1,1,1 ")

@@ -27,12 +27,14 @@ async def app_for(server, spec, folder):
 async def test_moving_chatting_and_resigning(tmp_path):
     async with serving(tmp_path) as server:
         client, app = await app_for(server, "ultimate", tmp_path)
-        async with app.run_test(size=(80, 24)) as pilot:
+        async with app.run_test(size=(80, 24), notifications=True) as pilot:
             await eventually(lambda: "Waiting for 1 more player" in shown(app))
             assert f"invite code: {client.view.code}" in shown(app)
             o = await join(server.url, client.view.code, name="[/]Bob")
             await client.until(lambda: client.may_act)
             await pilot.press("enter")
+            [toast] = app.screen.query("Toast")
+            assert not any(toast.region.overlaps(part.region) for part in (app.screen.board, app.screen.side))
             assert (await o.next())["move"] == "4,4"
             await o.ask("move", ply=1, move="3,3")
             await o.ask("chat", text=MARKUP)
