@@ -43,8 +43,10 @@ def _as_flags(document: dict[str, Any], flags: Collection[str], folder: str) -> 
             values[key] = [shlex.join(_words(key, value, folder))]
         else:
             values[key] = os.path.join(folder, _text(key, value)) if key in PATHS else _text(key, value)
-    if "engine" in values and not any(word.startswith("dir=") for word in shlex.split(*values.get("each", [""]))):
-        values["engine"] = [f"{shlex.quote(f'dir={folder}')} {words}" for words in values["engine"]]
+    shared = {word.partition("=")[0].lower() for word in shlex.split(*values.get("each", [""]))}
+    commands = "each" if "cmd" in shared else "engine"
+    if commands in values and "dir" not in shared:
+        values[commands] = [f"{shlex.quote(f'dir={folder}')} {words}" for words in values[commands]]
     return values
 
 

@@ -33,3 +33,11 @@ def test_a_flag_replaces_its_alternative_in_the_file(arena):
 def test_a_mistake_is_named(arena, words, complaint):
     with pytest.raises((InputError, click.UsageError), match=complaint):
         arena.parse("match", words)
+
+
+@pytest.mark.parametrize("tables", ["[each]\ncmd = './bot'", "[[engine]]\ncmd = './bot'\n" * 2])
+def test_a_files_commands_are_found_from_its_folder(arena, tables):
+    (arena.folder / "cup").mkdir()
+    (arena.folder / "cup/run.toml").write_text(tables)
+    plan, _ = arena.parse("match cup/run.toml")
+    assert [engine.dir for engine in plan.engines] == [str(arena.folder / "cup")] * 2
