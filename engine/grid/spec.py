@@ -133,7 +133,7 @@ def read_word(word: str) -> list[tuple[str, str]]:
     found = re.fullmatch(f"((?:[{LETTERS}][0-9]+)*)(?:([a-z]+)=(.*))?", word)
     if word in PRESETS or word in FAMILIES:
         raise SpecError(f"{word} must come first in a spec, and be its only name")
-    if not found and word.replace("-", "").isalpha() and len(word) > 1:
+    if not found and re.fullmatch(r"\W*+[^\W\d]{2}\D*", word):
         raise SpecError(f"unknown game {quoted(word)}: {suggestion(word, [*PRESETS, *FAMILIES])}")
     if not found:
         raise SpecError(f"unknown part {quoted(word)}: use L, S, N, D or T and a number, or an option as in line=exact")

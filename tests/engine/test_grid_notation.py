@@ -60,6 +60,8 @@ def test_canonical_specs(text, canonical):
         ("free=far", "anywhere or nearest"),
         ("lines=exact", "did you mean line"),
         ("ultimat", "did you mean ultimate"),
+        ("triumph.", "did you mean triumph"),
+        ("'gomoku'", "did you mean gomoku"),
         ("S3 gomoku", "come first"),
         ("S\u0663", "unknown part"),
         ("S" + "9" * 500, "whole number"),
