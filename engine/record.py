@@ -72,11 +72,6 @@ class GameRecord:
         return json.dumps(present, separators=(",", ":"), allow_nan=False) + "\n"
 
     @classmethod
-    def from_line(cls, line: str | bytes) -> "GameRecord":
-        """Read what `to_line` wrote."""
-        return cls.from_fields(parse_line(line))
-
-    @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "GameRecord":
         """Check the shape of a parsed game line. Whether its moves are legal is not looked at."""
         players = _list(fields, "players", _TEXT, required=True)

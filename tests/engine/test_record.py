@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from engine.record import GameRecord, RecordError
+from engine.record import GameRecord, RecordError, parse_line
 
 VERSION_1 = (
     '{"version":1,"number":7,"round":4,"game":"S3 N1 T3","players":["a","b","\\u00e7"],"result":"draw",'
@@ -12,14 +12,18 @@ VERSION_1 = (
 LEAST = {"game": "S3 N1", "players": ["a", "b"], "moves": ["1,1"], "result": "p2win"}
 
 
+def read(line):
+    return GameRecord.from_fields(parse_line(line))
+
+
 def test_version_1_is_read_and_written_back():
-    record = GameRecord.from_line(VERSION_1)
+    record = read(VERSION_1)
     assert (record.players[2], record.offender, record.scores) == ("ç", 2, [0.5, 0.5, 0])
     assert record.to_line() == VERSION_1
 
 
 def test_only_four_keys_are_needed_and_unknown_ones_are_ignored():
-    record = GameRecord.from_line(("\ufeff" + json.dumps(LEAST | {"later": 1}) + "\r\n").encode())
+    record = read(("\ufeff" + json.dumps(LEAST | {"later": 1}) + "\r\n").encode())
     assert record == GameRecord("S3 N1", ["a", "b"], ["1,1"], "p2win")
     assert record.scores == [0, 1]
 
@@ -42,10 +46,10 @@ def test_only_four_keys_are_needed_and_unknown_ones_are_ignored():
 )
 def test_a_bad_field_is_named(change, complaint):
     with pytest.raises(RecordError, match=complaint):
-        GameRecord.from_line(json.dumps(LEAST | change))
+        read(json.dumps(LEAST | change))
 
 
 @pytest.mark.parametrize("line", [b"", b"[]", b"{", b"\xff", b"[" * 100_000], ids=len)
 def test_other_lines_are_refused(line):
     with pytest.raises(RecordError, match="JSON"):
-        GameRecord.from_line(line)
+        read(line)

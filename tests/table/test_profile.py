@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from arena.formats.games import read_games
 from engine.record import GameRecord
 from table.lineup import PERSON, Lineup
 from table.profile import Profile, Settings, Tally, Unfinished, config_folder, data_folder
@@ -55,7 +56,7 @@ def test_the_files_of_version_1_are_still_read(samples, home):
     assert leaderboard == {"easy": Tally(2, 1, 0), "hard": Tally(0, 3, 1)}
     assert kept.lineup == Lineup("triumph", (PERSON, "easy"), series=True)
     assert kept.game().history_words() == TRIUMPH_FOR_X.split()[:-1]
-    assert GameRecord.from_line((home / "games.jsonl").read_text()).moves == X_WINS
+    assert next(read_games(home / "games.jsonl")).moves == X_WINS
 
 
 def test_every_file_carries_its_version(house, home):

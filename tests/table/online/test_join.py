@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from arena.formats.games import read_games
 from engine.record import GameRecord
 from engine.registry import new_game
 from tests.driver import NINEFOLD, PATIENCE
@@ -75,7 +76,7 @@ def visit(tmp_path, monkeypatch):
 
 
 def saved_games(home):
-    return [GameRecord.from_line(line) for line in (home / "games.jsonl").read_text().splitlines()]
+    return list(read_games(home / "games.jsonl"))
 
 
 def test_two_scripts_play_and_chat_while_a_third_watches(url, visit, tmp_path):
