@@ -73,9 +73,9 @@ class TableApp(App[None]):
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        if not self.is_headless:
+            gc.freeze()  # a full collection of all that has been loaded takes longer than a key may
         self.push_screen(self._first_screen())
-        if not self.is_headless:  # a full collection of all that has been loaded takes longer than a key may
-            self.call_after_refresh(gc.freeze)
         self.set_interval(SECONDS_PER_WARNING_CHECK, self._show_warnings)
         self.call_after_refresh(self._show_warnings)
 
