@@ -101,21 +101,21 @@ cdef class Position(BasePosition):
         """The network's centipawns for the mover."""
         return evaluate(&self.state)
 
-    def write_inputs(self, uint16_t[:, ::1] rows not None, uint8_t[::1] sensible not None):
-        """For training: each slot's row for the mover and for the other team, and which cells the search would try.
-
-        Returns how many it would.
+    def write_inputs(self, row_array, sensible_array):
+        """For training: each slot's row for the mover and for the other team, in 16 bits, and a byte for each cell
+        that says whether the search would try it. Returns how many it would.
         """
         cdef State* s = &self.state
         cdef Moves moves
         cdef int slots = s.board.cells * s.board.directions, i, side
-        if rows.shape[0] != slots or rows.shape[1] != 2 or sensible.shape[0] != s.board.cells:
+        cdef Buffer rows = Buffer(row_array), sensible = Buffer(sensible_array)
+        if rows.size != 2 * slots * sizeof(uint16_t) or sensible.size != <size_t>s.board.cells:
             raise ValueError("the arrays do not fit the board")
         for i in range(slots):
             for side in range(2):
-                rows[i, side] = s.board.sight.patterns[s.codes[i].of[s.turn ^ side]].row
+                (<uint16_t*>rows.start)[2 * i + side] = s.board.sight.patterns[s.codes[i].of[s.turn ^ side]].row
         list_sensible(s, &moves)
-        sensible[:] = 0
+        memset(sensible.start, 0, sensible.size)
         for i in range(moves.count):
-            sensible[moves.items[i]] = 1
+            sensible.start[moves.items[i]] = 1
         return moves.count

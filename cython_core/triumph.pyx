@@ -48,3 +48,36 @@ cdef class Position(DicePosition):
     def pressing(self):
         """Whether pressure will apply if the next action ends a round."""
         return is_pressing(&self.state, self.state.actions + 1)
+
+    def outlook(self):
+        """Before a roll: the mean over the rolls of what `standing` gives the mover after its likeliest action."""
+        cdef State rolled
+        cdef double total = 0, value
+        cdef int roll
+        for roll in range(1, FACES + 1):
+            rolled = self.state
+            take_roll(&rolled, roll)
+            likeliest_action(&rolled, &value)
+            total += value
+        return 0.5 + 0.5 * total / <double>FACES
+
+    def likeliest(self):
+        """After a roll: the action that the network likes best."""
+        cdef double value
+        return likeliest_action(&self.state, &value)
+
+
+cdef int likeliest_action(State* s, double* best) noexcept nogil:
+    cdef uint64_t bits = distinct_actions(s)
+    cdef State after
+    cdef double value
+    cdef int likeliest = 0
+    best[0] = -INFINITY
+    while bits:
+        after = s[0]
+        act(&after, lowest(bits))
+        value = standing_for(&after, s.turn)
+        if value > best[0]:
+            best[0], likeliest = value, lowest(bits)
+        bits &= bits - 1
+    return likeliest

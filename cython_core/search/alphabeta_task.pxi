@@ -80,20 +80,20 @@ cdef void deepen(Thinker* t, Ranking* ranking, int multipv, int max_depth, doubl
 
 
 cdef class AlphaBeta(BaseTask):
-    cdef uint8_t[::1] memory
+    cdef Buffer memory
     cdef Table table
     cdef Style style
     cdef Ranking ranking  # thread 0's
     cdef Ranking opening  # as it was before the search: the other threads start from it
     cdef State scratch  # the root, for reading lines while the threads are deep in theirs
 
-    def __init__(self, uint8_t[::1] memory not None, **style):
+    def __init__(self, memory, **style):
         """`style` overrides fields of the game's STYLE, for tuning."""
         if unknown := style.keys() - STYLE.keys():
             raise TypeError(f"no such style: {min(unknown)}")
         self.style = STYLE | style
-        self.memory = memory
-        self.table = Table(<Entry*>&memory[0], memory.shape[0] // (2 * sizeof(Entry)), 0, 1)
+        self.memory = Buffer(memory)
+        self.table = Table(<Entry*>self.memory.start, self.memory.size // (2 * sizeof(Entry)), 0, 1)
 
     def __dealloc__(self):
         release(&self.scratch)

@@ -65,18 +65,19 @@ cdef void deepen(Gambler* g, State* s, Ranking* ranking, int lines, int max_dept
 
 
 cdef class DiceTask(BaseTask):
-    cdef uint8_t[::1] memory
+    cdef Buffer memory
     cdef Memos memos
     cdef Exact exact
     cdef Ranking ranking  # thread 0's
     cdef Ranking opening  # as it was before the search: the other threads start from it
 
-    cdef int divide_memory(self, uint8_t[::1] memory, size_t memo_bytes) except -1:
+    cdef int divide_memory(self, memory, size_t most_for_memos) except -1:
+        self.memory = Buffer(memory)
+        cdef size_t memo_bytes = min(self.memory.size // 16, most_for_memos) // 64 * 64
         if memo_bytes < sizeof(Memo):
             raise MemoryError
-        self.memory = memory
-        self.memos = Memos(<Memo*>&memory[0], memo_bytes // sizeof(Memo), 1)
-        open_exact(&self.exact, self.memos.items + self.memos.count, memory.shape[0] - memo_bytes)
+        self.memos = Memos(<Memo*>self.memory.start, memo_bytes // sizeof(Memo), 1)
+        open_exact(&self.exact, self.memos.items + self.memos.count, self.memory.size - memo_bytes)
         return 0
 
     def start(self, BasePosition position not None, Job job not None):
@@ -112,8 +113,8 @@ cdef class Expectimax(DiceTask):
     cdef bint tables
     cdef readonly bint exact_lines  # whether the last search's values came from the table
 
-    def __init__(self, uint8_t[::1] memory not None, bint tables=True):
-        self.divide_memory(memory, min(memory.shape[0] // 16, 1 << 24) // 64 * 64)
+    def __init__(self, memory, bint tables=True):
+        self.divide_memory(memory, 1 << 24)
         self.tables = tables
 
     def clear(self):
@@ -167,8 +168,8 @@ cdef class TableSolver(DiceTask):
     cdef object proven
     cdef readonly bint too_large
 
-    def __init__(self, uint8_t[::1] memory not None):
-        self.divide_memory(memory, min(memory.shape[0] // 16, 1 << 20) // 64 * 64)
+    def __init__(self, memory):
+        self.divide_memory(memory, 1 << 20)
 
     def run(self, int thread):
         cdef State* s = &self.workers.state

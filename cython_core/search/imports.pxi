@@ -7,4 +7,5 @@ from libc.stdlib cimport calloc, free, malloc, realloc  # no-cython-lint
 from libc.string cimport memcmp, memcpy, memmove, memset  # no-cython-lint
 
 from cython_core.base cimport *  # no-cython-lint
+from cython_core.buffer cimport Buffer  # no-cython-lint
 from cython_core.job cimport *  # no-cython-lint

@@ -154,19 +154,19 @@ cdef Numbers prove(Prover* p, uint64_t position, Numbers limits, Branch* branche
 
 
 cdef class ProofSearch(BaseTask):
-    cdef uint8_t[::1] memory
+    cdef Buffer memory
     cdef Prover prover
     cdef Branch* stack
     cdef object proven
 
-    def __init__(self, uint8_t[::1] memory not None):
-        cdef size_t buckets = memory.shape[0] // STACK_SHARE * (STACK_SHARE - 1) // (FACTS_PER_BUCKET * sizeof(Fact))
+    def __init__(self, memory):
+        self.memory = Buffer(memory)
+        cdef size_t buckets = self.memory.size // STACK_SHARE * (STACK_SHARE - 1) // (FACTS_PER_BUCKET * sizeof(Fact))
         if buckets == 0:
             raise MemoryError
-        self.memory = memory
-        self.prover.facts = Facts(<Fact*>&memory[0], buckets, 0)
+        self.prover.facts = Facts(<Fact*>self.memory.start, buckets, 0)
         self.stack = <Branch*>(self.prover.facts.items + FACTS_PER_BUCKET * buckets)
-        self.prover.stack_end = self.stack + memory.shape[0] // STACK_SHARE // sizeof(Branch)
+        self.prover.stack_end = self.stack + self.memory.size // STACK_SHARE // sizeof(Branch)
 
     def start(self, BasePosition position not None, Job job not None):
         self.hire(position, job)

@@ -7,14 +7,14 @@ cdef enum:
 cdef class TreeSearch(BaseTask):
     """Values leaves by the game's evaluation, or if not `guided` by one random playout each."""
 
-    cdef uint8_t[::1] memory
+    cdef Buffer memory
     cdef Tree* trees
     cdef int tree_count, mover, team_count
     cdef bint guided
     cdef double standing  # the mover's estimate before any search
 
-    def __init__(self, uint8_t[::1] memory not None, bint guided=True):
-        self.memory = memory
+    def __init__(self, memory, bint guided=True):
+        self.memory = Buffer(memory)
         self.guided = guided
 
     def clear(self):
@@ -22,13 +22,13 @@ cdef class TreeSearch(BaseTask):
 
     cdef int divide_memory(self, int threads) except -1:
         cdef size_t least = sizeof(Tree) + MIN_RING * sizeof(Node)
-        cdef int count = min(<size_t>threads, self.memory.shape[0] // least), i
+        cdef int count = min(<size_t>threads, self.memory.size // least), i
         if count == 0:
             raise MemoryError
         if count == self.tree_count:
             return 0
-        cdef size_t size = min((self.memory.shape[0] // count - sizeof(Tree)) // sizeof(Node), <size_t>MAX_RING)
-        self.trees = <Tree*>&self.memory[0]
+        cdef size_t size = min((self.memory.size // count - sizeof(Tree)) // sizeof(Node), <size_t>MAX_RING)
+        self.trees = <Tree*>self.memory.start
         self.tree_count = count
         memset(self.trees, 0, count * sizeof(Tree))
         for i in range(count):
