@@ -77,7 +77,7 @@ def main() -> None:
 @click.argument("changes", nargs=-1)
 @click.option("--pairs", default=3000)
 @click.option("--nodes", default=5000, help="For each move.")
-@click.option("--rate", default=0.25, help="The first step for a pair that is won twice, in shakes.")
+@click.option("--rate", default=0.08, help="The first step for a pair that is won twice, in shakes.")
 @click.option("--seed", default=1)
 def spsa(game: str, changes: Sequence[str], pairs: int, nodes: int, rate: float, seed: int) -> None:
     """Shake all fields at once, play the two opposite shakes against each other, and step toward the winner."""

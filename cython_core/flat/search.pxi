@@ -26,9 +26,9 @@ cdef struct Style:  # how selective the search is; depths are in sixteenths of a
     int razor, razor_step  # and one as far below alpha gives up
 
 STYLE = dict(
-    aspiration=40, four=14, answer=8, three=14, history=64, reply=48, bonus=32, malus=16, unlikely=10, late=8,
-    root_late=16, principal=12, prune=0, overtime=16, unknown=8, margin=50, threatened_margin=200, margin_step=80,
-    razor=300, razor_step=200,
+    aspiration=40, four=8, answer=3, three=13, history=84, reply=85, bonus=32, malus=16, unlikely=12, late=18,
+    root_late=26, principal=16, prune=-15, overtime=25, unknown=8, margin=63, threatened_margin=313, margin_step=88,
+    razor=296, razor_step=222,
 )
 
 cdef float[MAX_CELLS + 1] LOGS = [log(max(number, 1)) for number in range(MAX_CELLS + 1)]
