@@ -1,7 +1,18 @@
-"""Running the core's tasks without a session, and the plainest search there is to check them against."""
+"""Running the core's tasks, and the plainest search there is to check them against."""
 
 from cython_core import DRAW, PLAYING
 from cython_core.job import Job
+from engine.options import METHODS
+from engine.session import Session
+
+SEARCHES = [method for method in METHODS if method != "auto"]
+
+
+def session_for(spec, **options):
+    session = Session()
+    for name, value in ({"Hash": 2, "Seed": 1, "Game": spec} | options).items():
+        session.set_option(name, str(value))
+    return session
 
 
 def finished(task, position, **limits):

@@ -2,10 +2,12 @@
 
 cdef enum:
     WIN_WITHOUT_LINE = MAX_EVALUATION + 1  # the time ran out between finding it and following it
+    LOSS_WITHOUT_LINE = -WIN_WITHOUT_LINE
 
 cdef struct Ranked:
     move_t move
-    int score
+    int score  # as of its last time among the best
+    int ceiling  # the loss that it is proven to be no better than; MATE until then
     int slot  # of its principal variation
 
 cdef struct Ranking:
@@ -44,6 +46,10 @@ cdef int search_root(SearchThread* t, Ranking* ranking, int first, int alpha, in
     for i in range(first, ranking.count):
         tried = ranking.moves[i]
         tried.score = search_root_move(t, tried.move, i - first, alpha, beta, depth, &pv)
+        if tried.score > -MATE_BOUND and tried.ceiling < MATE:  # the table has lost the proof
+            tried.score = LOSS_WITHOUT_LINE
+        elif tried.score <= -MATE_BOUND and tried.score < beta and not t.meter.out:
+            tried.ceiling = ranking.moves[i].ceiling = tried.score
         best = max(best, tried.score)
         if tried.score > alpha and not (tried.score == WIN_WITHOUT_LINE and ranking.moves[first].score >= MATE_BOUND):
             alpha = tried.score
@@ -143,7 +149,7 @@ cdef class AlphaBeta(BaseTask):
             score = standing if seen.ending == PLAYING else 0
             if seen.ending != PLAYING and seen.ending != DRAW:
                 score = MATE - seen.plies if seen.ending == turn(s) else seen.plies - MATE
-            self.ranking.moves[i] = Ranked(seen.move, score, i)
+            self.ranking.moves[i] = Ranked(seen.move, score, score if score <= -MATE_BOUND else MATE, i)
             self.variations[i].length, self.variations[i].moves[0] = seen.plies - 1, seen.reply
         self.ranking.variations = &self.variations[0]
         self.opening, self.offers = self.ranking, []
@@ -166,28 +172,35 @@ cdef class AlphaBeta(BaseTask):
             if thread == 0:
                 finish(thinker.meter)
         if thread and multipv == 1 and own.depth > 1:
-            self.offers.append((own.depth, self.line(&own, 0)))
+            self.offers.append((own.depth, best_lines(&own, 1)[0]))
 
     @property
     def depth(self):
         return self.ranking.depth
 
     def lines(self):
-        cdef int count = min(self.job.multipv, self.ranking.count)
-        lines = sorted([self.line(&self.ranking, i) for i in range(count)], key=line_order)
+        lines = best_lines(&self.ranking, self.job.multipv)
         if self.offers:
             lines[0] = max([(self.ranking.depth, lines[0]), *self.offers], key=authority)[1]
         return lines
 
-    cdef tuple line(self, Ranking* ranking, int place):
-        cdef int score = ranking.moves[place].score
-        cdef Variation* rest = ranking.variations + ranking.moves[place].slot
-        moves = [ranking.moves[place].move] + [rest.moves[i] for i in range(rest.length)]
-        if score >= MATE_BOUND:
-            return 1.0, MATE - score, moves
-        if score <= -MATE_BOUND and (self.ranking.complete or self.job.multipv > 1):
-            return 0.0, -MATE - score, moves
-        return expected_score(score), None, moves
+
+cdef list best_lines(Ranking* ranking, int count):
+    """A stop may come after the leader is refuted and before the others are tried, so those go before it."""
+    order = sorted([(-ranking.moves[i].ceiling, i) for i in range(ranking.count)])
+    lines = [line_of(ranking, place) for _ceiling, place in order[:count]]
+    return claimable(sorted(lines, key=line_order), ranking.complete)
+
+
+cdef tuple line_of(Ranking* ranking, int place):
+    cdef Ranked* ranked = ranking.moves + place
+    cdef Variation* rest = ranking.variations + ranked.slot
+    moves = [ranked.move] + [rest.moves[i] for i in range(rest.length)]
+    if ranked.score >= MATE_BOUND:
+        return 1.0, MATE - ranked.score, moves
+    if ranked.score == ranked.ceiling:
+        return 0.0, -MATE - ranked.score, moves
+    return expected_score(LOSS_WITHOUT_LINE if ranked.ceiling < MATE else ranked.score), None, moves
 
 
 def line_order(line):

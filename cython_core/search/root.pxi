@@ -110,3 +110,11 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
         while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
             offer(s, root, move, least)
     return 0
+
+
+cdef list claimable(list lines, bint complete):
+    """The first line speaks for the position, which is not proven lost while a move is left out."""
+    value, mate, moves = lines[0]
+    if not complete and mate and mate < 0:
+        lines[0] = value, None, moves
+    return lines

@@ -161,10 +161,11 @@ cdef class TreeSearch(BaseTask):
 
     def lines(self):
         ranked = sorted([self.ranked(i) for i in range(self.tree.top.count)], reverse=True)
-        return [
+        lines = [
             (value, mate, principal_variation(self.tree, -index))
             for _rank, index, value, mate in ranked[:self.job.multipv]
         ]
+        return claimable(lines, self.tree.top.complete)
 
     cdef tuple ranked(self, int index):
         """One root move: its rank, minus its index, its value and its mate."""

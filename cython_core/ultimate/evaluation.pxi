@@ -103,6 +103,8 @@ cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
     cdef int blocks = allowed_blocks(b), danger = finishing_blocks(b, b.turn ^ 1), count = 0, block, cells
     if s.accumulators.position != key(s):
         activate(s)
+    if b.by_count and popcount(b.open) == 1:  # closing the last block may lose sooner than any other move
+        danger = 0
     while blocks:
         block = lowest(blocks)
         cells = safe_cells(b, block, danger)

@@ -6,19 +6,8 @@ import pytest
 
 from engine.game import scores_of
 from engine.limits import Limits
-from engine.options import METHODS
-from engine.session import Session
 from tests.specs import SMALL_GRIDS, random_walk
-from tests.tasks import brute_force
-
-SEARCHES = [method for method in METHODS if method != "auto"]
-
-
-def session_for(spec, **options):
-    session = Session()
-    for name, value in ({"Hash": 2, "Seed": 1, "Game": spec} | options).items():
-        session.set_option(name, str(value))
-    return session
+from tests.tasks import SEARCHES, brute_force, session_for
 
 
 def is_safe(game, move):

@@ -71,6 +71,8 @@ def test_the_search_tries_exactly_the_moves_that_allow_no_line_at_once(spec):
                     judge.play(reply)
                     safe += [reply] * (judge.winning_move() is None)
                     judge.undo()
+                is_last = sum(judge.result_at(1, block) == PLAYING for block in range(9)) == 1
+                safe = judge.moves() if is_last and spec.tiebreak == "count" else safe
                 assert sorted(position.odds()) == (safe or judge.moves()[:1])
                 dropped += judge.count() - len(safe)
             position.play(move)
