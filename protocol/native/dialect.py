@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from engine.errors import CommandError
 from engine.game import Bookmark
 from protocol.dialect import Kind, Turn
 from protocol.native.commands import COMMANDS, completions
@@ -11,6 +12,11 @@ from protocol.native.words import Words, keyword
 SEARCHES = ("go", "genmove")
 AWAITED = dict.fromkeys(SEARCHES, "bestmove none") | {"isready": "readyok"}
 """What a GUI goes on waiting for, and so is sent even after an error."""
+JOBS = dict.fromkeys(SEARCHES, "bestmove none") | {"swap2": "swap2 none", "solve": "unsolved"}
+JOBS |= dict.fromkeys(("perft", "playouts"), "stopped")
+"""The jobs that answer for the position, each with the line that ends it when there is none."""
+SETTERS = ("position", "game", "setoption name game")
+MOVERS = (*SETTERS, "newgame", "uginewgame", "ucinewgame", "play", "undo")
 MAX_COMPLETED_MOVES = 1000
 
 
@@ -18,11 +24,19 @@ def uncommented(line: str) -> str:
     return line.partition("#")[0]
 
 
+def name_of(line: str) -> str:
+    """The line's command, or for `setoption` its first three words."""
+    words = [word.lower() for word in uncommented(line).split(maxsplit=3)[:3]]
+    return " ".join(words if words[:1] == ["setoption"] else words[:1])
+
+
 class Native(Responder):
     _greeting_read = False
     """As `greeted`, for the reading thread."""
     _position: tuple[str, Bookmark] | None = None
     """The last `position` line if it had moves, and the game as that left it."""
+    _refused: str | None = None
+    """The command that failed to set a position, until another sets one. An answer would be taken for that one's."""
 
     def classify(self, line: str) -> Kind:
         words = uncommented(line).split(maxsplit=1)
@@ -47,8 +61,14 @@ class Native(Responder):
 
     def execute(self, line: str, turn: Turn) -> None:
         line = uncommented(line).strip()
-        if self._extend_position(line):
-            return
+        if self._refused and name_of(line) in JOBS:
+            raise CommandError(f"the last {self._refused} was refused: set a position, or make a move")
+        if not self._extend_position(line):
+            self._dispatch(line, turn)
+        if self._refused and name_of(line) in MOVERS:
+            self._refused = None
+
+    def _dispatch(self, line: str, turn: Turn) -> None:
         name, *arguments = line.split()
         command = COMMANDS[keyword(name, "command", COMMANDS)]
         self._turn, self._last_info = turn, ""
@@ -69,8 +89,13 @@ class Native(Responder):
 
     def refuse(self, line: str, message: str) -> None:
         self.send(f"error {message}")
-        if self.greeted and (awaited := AWAITED.get("".join(uncommented(line).split(maxsplit=1)[:1]).lower())):
-            self.send(awaited)
+        name = name_of(line)
+        if name in SETTERS:
+            self._refused = name.split()[-1]
+        elif self._refused and name in JOBS:
+            self.send(JOBS[name])
+        elif self.greeted and name in AWAITED:
+            self.send(AWAITED[name])
 
     def completions(self, words: list[str]) -> Iterable[str]:
         game = self.session.game

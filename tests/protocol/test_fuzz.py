@@ -49,7 +49,7 @@ def test_a_line_is_carried_out_or_refused_whole(seed):
         if answer[0].startswith("error"):
             assert "internal" not in answer[0], line
             assert answer[0].isprintable(), line
-            assert answer[1:] == before, line
+            assert answer[1 + ("was refused" in answer[0]) :] == before, line
         before = answer[-3:]
 
 

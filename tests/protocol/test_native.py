@@ -202,3 +202,23 @@ def test_the_log_appends_both_directions(tmp_path):
 def test_a_position_line_that_begins_as_the_last_one_did_means_what_it_says(between, again, history):
     script = f"game gomoku\nposition startpos moves 7,7 1,1\n{between}\nposition startpos moves {again}\nquery history"
     assert replies(script)[-1] == f"response {history}"
+
+
+REFUSED = ["position startpos moves 4,4 3,3 8,8", "position fen 9 x", "game L9 S3", "SetOption name Game value chess"]
+LAST_LINES = {"go": "bestmove none", "genmove": "bestmove none", "solve": "unsolved", "swap2": "swap2 none"}
+
+
+@pytest.mark.parametrize("refused", REFUSED)
+def test_no_job_answers_for_the_position_before_a_refused_one(refused):
+    jobs = {f"{name} nodes 100": last for name, last in LAST_LINES.items()} | {"perft 1": "stopped"}
+    _, *lines, history = talk("\n".join(["position startpos moves 4,4", refused, *jobs, "query history"]))
+    assert all(line.endswith("was refused: set a position, or make a move") for line in lines[0::2])
+    assert (lines[1::2], history) == (list(jobs.values()), "response 4,4")
+
+
+@pytest.mark.parametrize("cure", ["position startpos moves 4,4", "play 3,3", "undo", "newgame", "game classic"])
+def test_setting_a_position_or_making_a_move_lets_it_search_again(cure):
+    script = f"position startpos moves 4,4\n{REFUSED[0]}\nplay 0,0\ngo nodes 9\n{cure}\ngo nodes 9"
+    *_, refused, answered = replies(script)
+    assert refused == "bestmove none"
+    assert re.fullmatch(r"bestmove \d,\d", answered)
