@@ -214,7 +214,7 @@ def analyse(**flags: Any) -> None:
 @click.argument("file", required=False, type=FILE)
 @click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last forfeit]")
 @click.option("--engine", multiple=True, callback=_words, metavar="KEY=VALUE...", help="The engine's settings.")
-@click.option("--game", default="ultimate", show_default=True, metavar="SPEC", help="Without a file: what was played.")
+@click.option("--game", default="ultimate", show_default=True, metavar="SPEC", help="What was played, if no file says.")
 @click.option("--position", default="", metavar="LINE", help="Without a file: moves, a position string, or both.")
 @click.option("--opening-moves", type=click.IntRange(0), metavar="N", help="How many were given.  [default: all]")
 @OPENING_RULE
@@ -229,10 +229,11 @@ def replay(file: Path | None, number: int | None, engine: list[list[str]], **gam
 
     ctx = click.get_current_context()
     typed = [name for name in game if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE]
-    if file and typed:
-        raise InputError(f"give either a file or --{typed[0].strip('_').replace('_', '-')}, not both")
+    if file and (clash := [name for name in typed if name != "game"]):
+        raise InputError(f"give either a file or --{clash[0].strip('_').replace('_', '-')}, not both")
     if number and not file:
         raise InputError("--number needs a file of games")
     words = [word for each in engine for word in each]
-    if not (replay_file(file, number, words) if file else replay_position(words=words, **game)):
+    spec = game["game"] if typed else None
+    if not (replay_file(file, number, words, spec) if file else replay_position(words=words, **game)):
         raise SystemExit(FAULT)

@@ -20,10 +20,10 @@ from protocol.records.replay import load
 from protocol.records.results import Header
 
 
-def replay_file(path: Path, wanted: int | None, engine: Sequence[str]) -> bool:
+def replay_file(path: Path, wanted: int | None, engine: Sequence[str], spec: str | None = None) -> bool:
     """Game `wanted`, or the last forfeit. The engine is never taken from the file, which may be anybody's."""
     numbering, seed, found = Numbering(), 0, None
-    for entry in read_entries(path):
+    for entry in read_entries(path, spec):
         if isinstance(entry, Header):
             numbering.begin(entry)
             seed = entry.settings.get("seed", 0)
