@@ -18,7 +18,12 @@ from protocol.records.text import decoding, opened
 MAX_MIB = 16  # of one game, or of what lies between two
 CHUNK = 1 << 16  # also how far into a game its CA is looked for
 START = re.compile(rb"\(\s{0,200};")
-CHARSET_OR_MOVE = re.compile(rb"CA\s*\[\s*([\w .:-]{1,40}?)\s*\]|;\s*[BW]\s*\[")
+CHARSET, MOVE, NEXT_TREE = (
+    rb"CA\s*+\[\s*+([\w .:-]{1,40}?)\s*+\]",
+    rb";\s*+[BW]\s*+\[",
+    rb"[\])]\s*+\)[^()\[\]]*+\(\s*+;",
+)
+CHARSET_OR_END = re.compile(b"|".join([CHARSET, MOVE, NEXT_TREE]))  # so a game's search does not run through the next
 VALUE = r"\[(?:[^\\\]]++|\\.)*+\]?"
 VALUES = re.compile(VALUE, re.DOTALL)
 ROOT_CHARSET = re.compile(rf"\(\s*;(?:{VALUE}|[^;()\[])*?(?<![A-Z])CA\s*\[", re.DOTALL)
@@ -79,7 +84,7 @@ class _Stream:
 
     def _declared(self) -> str | None:
         """The `CA` of the game at hand, if it names an encoding in which the format's own characters are ASCII."""
-        found = CHARSET_OR_MOVE.search(self._data, self._at, self._at + CHUNK)
+        found = CHARSET_OR_END.search(self._data, self._at, self._at + CHUNK)
         try:
             name = _widest(found[1].decode()) if found and found[1] else None
             if found and name and b"(;[]".decode(name) == "(;[]":
