@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -40,7 +41,17 @@ def read_games(
     path: str | os.PathLike[str], game: str | None = None, encoding: str | None = None
 ) -> Iterator[GameRecord]:
     """The games of a results file, or of another program's, one at a time. `game` and `encoding` are for the latter."""
-    return records.read_games(Path(path), game, encoding, warnings.warn)
+    try:
+        yield from records.read_games(
+            Path(path), game, encoding, lambda text: warnings.warn(_as_keywords(text), stacklevel=2)
+        )
+    except InputError as error:
+        raise type(error)(_as_keywords(str(error))) from None
+
+
+def _as_keywords(message: str) -> str:
+    """The readers name the commands' flags as a cure."""
+    return re.sub(r"(?<!\S)--(game|encoding)\b", r"\1=", message)
 
 
 def match(

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.errors import InputError, one_of
 from engine.record import GameRecord
 from protocol.records import psq, sav, sgf
 from protocol.records.numbering import Numbering
+from protocol.records.readings import Doubt
 from protocol.records.results import Header, ResultsReader
 from protocol.records.text import Warn, print_warning
 
@@ -52,19 +54,48 @@ def numbered_games(
         raise InputError(f"{path} holds no games")
 
 
+class Found(NamedTuple):
+    number: int
+    record: GameRecord
+    doubt: Doubt | None
+
+
+def games_with_doubts(
+    path: Path, spec: str | None = None, encoding: str | None = None, warn: Warn = print_warning
+) -> Iterator[Found]:
+    """For a caller that wants one game, and no word on the results of the others."""
+    doubts: list[Doubt] = []
+
+    def hold(text: str) -> None:
+        if isinstance(text, Doubt):
+            doubts.append(text)
+        else:
+            warn(text)
+
+    for number, record in numbered_games(path, spec, encoding, hold):
+        yield Found(number, record, doubts.pop() if doubts else None)
+
+
+def pick(games: Iterable[Found], wanted: int | None, path: Path) -> Found:
+    """The game of that number; with no number, the last."""
+    count = highest = 0
+    for found in games:
+        count, highest = count + 1, max(highest, found.number)
+        if found.number == wanted:
+            return found
+    if wanted:
+        held = f"{count:,} game{'s' * (count != 1)}" + f", numbered up to {highest}" * (highest != count)
+        raise InputError(f"{path} has no game {wanted}; it holds {held}")
+    return found
+
+
 def find_game(
     path: Path, wanted: int | None, spec: str | None = None, encoding: str | None = None, warn: Warn = print_warning
 ) -> tuple[int, GameRecord]:
-    """The game of that number; with no number, the last."""
-    games = highest = 0
-    for found in numbered_games(path, spec, encoding, warn):
-        games, highest = games + 1, max(highest, found[0])
-        if found[0] == wanted:
-            return found
-    if wanted:
-        held = f"{games:,} game{'s' * (games != 1)}" + f", numbered up to {highest}" * (highest != games)
-        raise InputError(f"{path} has no game {wanted}; it holds {held}")
-    return found
+    number, record, doubt = pick(games_with_doubts(path, spec, encoding, warn), wanted, path)
+    if doubt:
+        warn(doubt)
+    return number, record
 
 
 def export(path: Path, form: str, wanted: int | None, spec: str | None, encoding: str | None = None) -> Iterator[str]:

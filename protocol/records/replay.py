@@ -9,6 +9,7 @@ from engine.record import RESIGNED, GameRecord, RecordError
 from engine.registry import new_game
 
 LONGEST_MS = 10**12
+FOUL = "played the forbidden move "  # how the detail of such an end begins
 
 
 class GameEnd(NamedTuple):
@@ -45,7 +46,7 @@ def load(record: GameRecord) -> tuple[Game, list[Move]]:
 def foul(game: Game, move: Move) -> GameEnd | None:
     """The end that a move brings if it is one of Renju's forbidden ones."""
     if isinstance(game, GridGame) and not (game.is_legal(move) or game.over or game.turn) and move in game.forbidden():
-        return GameEnd.lost_by(0, "illegal", f"played the forbidden move {game.format_move(move)}")
+        return GameEnd.lost_by(0, "illegal", FOUL + game.format_move(move))
     return None
 
 

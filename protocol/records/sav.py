@@ -6,8 +6,7 @@ from pathlib import Path
 
 from engine.errors import quoted
 from engine.record import GameRecord, RecordError
-from protocol.records.replay import NO_RESULT, record_of
-from protocol.records.stones import Stone, StoneBoard, lines_of
+from protocol.records.stones import Stone, StoneGame, lines_of, side_of
 from protocol.records.text import Warn, print_warning
 
 PLAYERS = ["black", "white"]
@@ -26,7 +25,7 @@ def read(
         height, width, count, *places = (int(word) for _, word in words)
         if len(places) != 2 * count:
             raise RecordError(f"it announces {count} moves, and {len(places) / 2:g} follow")
-        board = StoneBoard(path, width, height, spec)
         moves = zip(words[3::2], places[::2], places[1::2], strict=True)
-        board.place((Stone(number, f"{row} {column}", (column, row)) for (number, _), row, column in moves), warn)
-    yield record_of(board.game, PLAYERS, board.foul or NO_RESULT)
+        stones = [Stone(number, f"{row} {column}", (column, row)) for (number, _), row, column in moves]
+        record = StoneGame(side_of(width, height), stones, PLAYERS).record(path, spec, warn)
+    yield record

@@ -17,6 +17,7 @@ from engine.record import RESIGNED, GameRecord, RecordError
 from engine.registry import new_game
 from protocol.goban import Goban, lay_out
 from protocol.gomoku import EXACTLY_FIVE, FREESTYLE, RENJU, gomoku
+from protocol.records.readings import GOMOKU_SIZE, gomoku_specs, read_as_any
 from protocol.records.replay import DRAWN, NO_RESULT, GameEnd, foul, load, record_of, time_of
 from protocol.records.sgf_stream import game_texts
 from protocol.records.text import Warn, print_warning
@@ -24,8 +25,9 @@ from protocol.records.text import Warn, print_warning
 MAX_SETUP_VALUES = 2000  # in one game, before its first move
 COLOURS = "BW"
 GOMOKU = "4"  # as GM numbers the games
-GOMOKU_SIZE, GO_SIZE = 15, 19  # the format's defaults
-USUAL_GAMES = {3: "classic", 9: "ultimate", 15: "gomoku", 20: "gomoku S20"}  # by size, where a file names none
+GO_SIZE = 19  # the format's default
+USUAL_GAMES = {3: ["classic"], 9: ["ultimate", "codingame"], 15: gomoku_specs(15), 20: gomoku_specs(20)}
+"""By size, where a file names none."""
 RULES = {
     FREESTYLE: r"(free[ -]?style( gomoku)?|gomoku( free[ -]?style)?)",
     EXACTLY_FIVE: r"(standard( gomoku)?|gomoku standard)",
@@ -92,7 +94,8 @@ def read(
         advice = f"the file {doubt}; if that is wrong, give --encoding" if doubt else ""
         try:
             tree = sgf_grammar.parse_sgf_game(text.encode(errors="replace"))
-            record = _Reader(sgf_grammar.main_sequence_iter(tree), spec, presume).record()
+            game = _Game(sgf_grammar.main_sequence_iter(tree))
+            record = game.record(spec, presume, f"{path}, game {number}" if number > 1 else str(path), warn)
         except ValueError as error:
             where = f"{path}, game {number}" if number > 1 or isinstance(error, InputError) else path
             fault = f"{where}{'' if isinstance(error, InputError) else ' is not SGF'}: {error}"
@@ -116,19 +119,75 @@ def _with_quest_moves(nodes: Iterable[Node]) -> Iterator[Node]:
         yield from ({"W": [point]} for point in node.get("QSLW", ()) if point.strip())
 
 
-class _Reader:
+def _text(node: Node, key: str) -> str:
+    return str(sgf_grammar.simpletext_value(node[key][0]).decode().strip()) if key in node else ""
+
+
+class _Game:
     """One game's nodes, from the root to the end of its main line. Their values are UTF-8."""
 
-    def __init__(self, nodes: Iterable[Node], spec: str | None, presume: Presume) -> None:
-        self._nodes = list(_with_quest_moves(nodes))
-        self._root = self._nodes[0]
-        self._own = self._text(self._root, "AP").startswith(f"{NAME}:")
-        self._hint = ""  # for an illegal move, where the game was only presumed
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.nodes = list(_with_quest_moves(nodes))
+        self.root = self.nodes[0]
+        self.is_ours = _text(self.root, "AP").startswith(f"{NAME}:")
+        self.hint = ""  # for an illegal move, where the game was only presumed
+        self.size = self._size()
+        self.claimed = self._claimed()
+
+    def record(self, spec: str | None, presume: Presume, where: str, warn: Warn) -> GameRecord:
+        specs = [spec] if spec else self._specs(presume)
+        return read_as_any(specs, lambda spec: _Replay(self, spec).record(), self.claimed.result, where, warn)
+
+    def _size(self) -> int | None:
+        text = _text(self.root, "SZ")
+        found = re.fullmatch(r"([0-9]{1,2})(?:\s*:\s*\1)?", text)
+        if text and not found:
+            raise RecordError(f"SZ[{quoted(text)}] is not the size of a square board")
+        return int(found[1]) if found else None
+
+    def _specs(self, presume: Presume) -> list[str]:
+        """What it may be: from our own `RU`, from one that names a rule of Gomoku, or from the size."""
+        kind, rules = _text(self.root, "GM"), " ".join(_text(self.root, "RU").lower().split())
+        if re.match(r"(l[0-9]+ )?s[0-9]+ n[0-9]", rules):
+            return [rules]
+        for rule, name in RULES.items():
+            if re.fullmatch(name, rules[:100]) or (kind, rules) == (GOMOKU, str(rule)):
+                return [str(gomoku(self.size or GOMOKU_SIZE, rule))]
+        if kind == GOMOKU and rules:
+            raise RecordError(f"RU[{quoted(rules)}] is not freestyle (0), standard (1) or renju (4): give --game")
+        if presumed := presume(self.size):  # also where a GUI for Go has written its own rules, such as Japanese
+            return [presumed]
+        if kind == GOMOKU:
+            return gomoku_specs(self.size or GOMOKU_SIZE)
+        size = self.size or GO_SIZE
+        if kind not in ("", "1") or size not in USUAL_GAMES:
+            raise RecordError(f"the file does not say which game is played on its board of size {size}: give --game")
+        self.hint = f"; if the game is not {USUAL_GAMES[size][0]}, give --game"
+        return USUAL_GAMES[size]
+
+    def _claimed(self) -> GameEnd:
+        text = "".join(_text(self.root, "RE").upper().split())
+        if text[:2] not in ("B+", "W+"):
+            return DRAWN if text in ("0", "DRAW") else NO_RESULT
+        cause = _text(self.root, "TE").lower().split()  # c-gomoku-cli's
+        if text[2:3] == "R" or (self.is_ours and _text(self.root, "GC") == RESIGNED):  # release 1.0 wrote it as F
+            reason = "resignation"
+        elif text[2:3] == "T" or "time" in cause:
+            reason = "time"
+        else:
+            reason = "illegal" if "illegal" in cause or (self.is_ours and text[2:3] == "F") else "unknown"
+        return GameEnd.lost_by(int(text[0] == "B"), reason)
+
+
+class _Replay:
+    """A game's moves under one spec."""
+
+    def __init__(self, game: _Game, spec: str) -> None:
+        self._game, self._nodes, self._hint = game, game.nodes, game.hint
         self._foul: GameEnd | None = None
-        size = self._size()
-        self._start, self._goban = lay_out(new_game(spec or self._spec(size, presume)))
-        if size not in (None, self._goban.size):
-            raise RecordError(f"the board has size {size}, and {self._start.spec} needs {self._goban.size}")
+        self._start, self._goban = lay_out(new_game(spec))
+        if game.size not in (None, self._goban.size):
+            raise RecordError(f"the board has size {game.size}, and {self._start.spec} needs {self._goban.size}")
 
     def record(self) -> GameRecord:
         first = next((i for i, node in enumerate(self._nodes) if "B" in node or "W" in node), len(self._nodes))
@@ -138,45 +197,15 @@ class _Reader:
             if node is not self._nodes[first] and node.keys() & SETUP.keys():
                 raise RecordError(f"stones are added or removed after move {len(game.history)}")
             if self._play(game, node):
-                comments.append(self._text(node, "C"))
+                comments.append(_text(node, "C"))
         times = [float(found[1]) if (found := re.fullmatch("([0-9]{1,12})ms", text)) else None for text in comments]
-        players = [self._text(self._root, "PB") or "black", self._text(self._root, "PW") or "white"]
-        number = self._text(self._root, "GN")
+        players = [_text(self._game.root, "PB") or "black", _text(self._game.root, "PW") or "white"]
+        number = _text(self._game.root, "GN")
         return dataclasses.replace(
-            record_of(game, players, self._foul or self._claimed(), times),
+            record_of(game, players, self._foul or self._game.claimed, times),
             opening=next((ply for ply, text in enumerate(comments) if text != OPENING_COMMENT), len(comments)),
-            number=int(number) if self._own and re.fullmatch("[0-9]{1,12}", number) else None,
+            number=int(number) if self._game.is_ours and re.fullmatch("[0-9]{1,12}", number) else None,
         )
-
-    def _text(self, node: Node, key: str) -> str:
-        return str(sgf_grammar.simpletext_value(node[key][0]).decode().strip()) if key in node else ""
-
-    def _size(self) -> int | None:
-        text = self._text(self._root, "SZ")
-        found = re.fullmatch(r"([0-9]{1,2})(?:\s*:\s*\1)?", text)
-        if text and not found:
-            raise RecordError(f"SZ[{quoted(text)}] is not the size of a square board")
-        return int(found[1]) if found else None
-
-    def _spec(self, size: int | None, presume: Presume) -> str:
-        """From our own `RU`, from one that names a rule of Gomoku, or from the size."""
-        kind, rules = self._text(self._root, "GM"), " ".join(self._text(self._root, "RU").lower().split())
-        if re.match(r"(l[0-9]+ )?s[0-9]+ n[0-9]", rules):
-            return rules
-        if not rules and (presumed := presume(size)):
-            return presumed
-        for rule, name in RULES.items():
-            if re.fullmatch(name, rules[:100]) or (kind, rules or str(FREESTYLE)) == (GOMOKU, str(rule)):
-                return str(gomoku(size or GOMOKU_SIZE, rule))
-        if kind == GOMOKU:
-            raise RecordError(f"RU[{quoted(rules)}] is not freestyle (0), standard (1) or renju (4): give --game")
-        if presumed := presume(size):  # a GUI for Go has written its own rules, such as Japanese
-            return presumed
-        size = size or GO_SIZE
-        if kind not in ("", "1") or size not in USUAL_GAMES:
-            raise RecordError(f"the file does not say which game is played on its board of size {size}: give --game")
-        self._hint = f"; if the game is not {USUAL_GAMES[size]}, give --game"
-        return USUAL_GAMES[size]
 
     def _set_up(self, first: int) -> GridGame:
         """The position before the node of the first move."""
@@ -191,7 +220,7 @@ class _Reader:
                     marks.pop(move, None)
                     marks |= {} if team is None else {move: team}
             if "PL" in node:
-                turn = int(self._text(node, "PL").upper() in ("W", "2"))
+                turn = int(_text(node, "PL").upper() in ("W", "2"))
             if "LM" in node:
                 last = self._cell(node["LM"][0])
         if first < len(self._nodes):
@@ -237,16 +266,3 @@ class _Reader:
         except InputError as error:
             raise RecordError(f"{where}, [{value.decode()}]: {error}{self._hint}") from None
         return True
-
-    def _claimed(self) -> GameEnd:
-        text = "".join(self._text(self._root, "RE").upper().split())
-        if text[:2] not in ("B+", "W+"):
-            return DRAWN if text in ("0", "DRAW") else NO_RESULT
-        cause = self._text(self._root, "TE").lower().split()  # c-gomoku-cli's
-        if text[2:3] == "R" or (self._own and self._text(self._root, "GC") == RESIGNED):  # release 1.0 wrote it as F
-            reason = "resignation"
-        elif text[2:3] == "T" or "time" in cause:
-            reason = "time"
-        else:
-            reason = "illegal" if "illegal" in cause or (self._own and text[2:3] == "F") else "unknown"
-        return GameEnd.lost_by(int(text[0] == "B"), reason)

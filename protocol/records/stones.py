@@ -1,17 +1,19 @@
 """What the Gomoku programs' files have in common: a stone on each line, and often no word on the rule."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InputError, quoted
 from engine.grid.game import GridGame
-from engine.record import RecordError
+from engine.record import GameRecord, RecordError
 from engine.registry import new_game
 from protocol.gomoku import EXACTLY_FIVE, FREESTYLE, RENJU, SIZES, gomoku
-from protocol.records.replay import GameEnd, foul
+from protocol.records.readings import gomoku_specs, read_as_any
+from protocol.records.replay import NO_RESULT, GameEnd, foul, record_of
 from protocol.records.text import Warn, read_text
 
 MAX_MIB = 1
@@ -28,6 +30,9 @@ class Stone(NamedTuple):
     point: tuple[int, int]
     time: float | None = None
 
+    def is_within(self, side: int) -> bool:
+        return all(0 <= place < side for place in self.point)
+
 
 @contextmanager
 def lines_of(path: Path, encoding: str | None) -> Iterator[Lines]:
@@ -39,6 +44,12 @@ def lines_of(path: Path, encoding: str | None) -> Iterator[Lines]:
         raise RecordError(f"{path}: {error}") from None
 
 
+def side_of(width: int, height: int) -> int:
+    if width != height or width not in SIZES:
+        raise RecordError(f"the board is {width}x{height}, and must be a square of {SIZES[0]} to {SIZES[-1]}")
+    return width
+
+
 def league_rule(name: str) -> int | None:
     """The rule of a league or a folder such as `Standard2`; None if the name does not tell it."""
     found = re.search(f"(?<![a-z])({'|'.join(LEAGUES)})(?![a-z])", name.lower())
@@ -47,47 +58,44 @@ def league_rule(name: str) -> int | None:
     return LEAGUES[found[1]] if found else None
 
 
-class StoneBoard:
-    """The game of one file. Its rule is that of `spec`, or else of the file's league, or else of its folder."""
+@dataclass(frozen=True)
+class StoneGame:
+    """The game of one file, as far as that does not depend on the rule."""
 
-    def __init__(self, path: Path, width: int, height: int, spec: str | None, league: str = "") -> None:
-        if width != height or width not in SIZES:
-            raise RecordError(f"the board is {width}x{height}, and must be a square of {SIZES[0]} to {SIZES[-1]}")
-        self._doubt = None
-        if not spec:
-            rule = league_rule(league)
-            if rule is None:
-                rule = league_rule(path.absolute().parent.name)
-                how = "Freestyle" if rule is None else f"{RULE_NAMES[rule]}, as its folder is named"
-                self._doubt = f"{path} names no rule, and is read as {how}; if that is wrong, give --game"
-            spec = str(gomoku(width, rule or FREESTYLE))
-        game = new_game(spec)
-        if not isinstance(game, GridGame) or (game.spec.side, game.spec.cells, game.teams) != (width, width**2, 2):
-            raise RecordError(f"{game.spec} is not a game for two teams on a flat board of {width}x{width}")
-        self.game = game
-        self.times: list[float | None] = []
-        self.foul: GameEnd | None = None  # if the last stone is a forbidden one, which is then not played
+    side: int
+    stones: Sequence[Stone]
+    players: Sequence[str]
+    claimed: GameEnd = NO_RESULT
 
-    def place(self, stones: Iterable[Stone], warn: Warn) -> None:
-        game = self.game
-        for stone in stones:
-            if game.over or self.foul:
-                cause = f"x {self.foul.detail}; if this is not Renju, give --game" if self.foul else ""
+    def record(self, path: Path, spec: str | None, warn: Warn, league: str = "") -> GameRecord:
+        """Under `spec`, or else the rule of the file's league, or else any that fits, with its folder's first."""
+        if spec:
+            return self._played(spec)
+        if (rule := league_rule(league)) is not None:
+            return self._played(str(gomoku(self.side, rule)))
+        rule = league_rule(path.absolute().parent.name)
+        stated = NO_RESULT if self.claimed.reason == "unknown" else self.claimed  # that loser was only inferred
+        hint = "" if rule is None else "after its folder"
+        return read_as_any(
+            gomoku_specs(self.side, rule or FREESTYLE), self._played, stated.result, str(path), warn, hint
+        )
+
+    def _played(self, spec: str) -> GameRecord:
+        """A forbidden last stone ends the game, and is not played."""
+        game, side, fouled = new_game(spec), self.side, None
+        if not isinstance(game, GridGame) or (game.spec.side, game.spec.cells, game.teams) != (side, side**2, 2):
+            raise RecordError(f"{game.spec} is not a game for two teams on a flat board of {side}x{side}")
+        for stone in self.stones:
+            if game.over or fouled:
+                cause = f"x {fouled.detail}; if this is not Renju, give --game" if fouled else ""
                 cause = cause or "if only exactly five wins, give --game as renju, or with line=exact"
                 raise RecordError(f"line {stone.line}: the game is over; {cause}")
-            if fault := self.fault(stone):
-                raise RecordError(f"line {stone.line}: {fault}")
+            if not stone.is_within(side):
+                raise RecordError(f"line {stone.line}: {stone.text} is off the board of {side}x{side}")
+            if game.mark_at(stone.point) is not None:
+                raise RecordError(f"line {stone.line}: {stone.text} is taken")
             move = game.spec.index_of(stone.point)
-            self.foul = foul(game, move)
-            if not self.foul:
+            if not (fouled := foul(game, move)):
                 game.play(move)
-                self.times.append(stone.time)
-        if self._doubt:
-            warn(self._doubt)
-
-    def fault(self, stone: Stone) -> str | None:
-        """Why a stone cannot lie there under any rule."""
-        side = self.game.spec.side
-        if not all(0 <= place < side for place in stone.point):
-            return f"{stone.text} is off the board of {side}x{side}"
-        return None if self.game.mark_at(stone.point) is None else f"{stone.text} is taken"
+        times = [stone.time for stone in self.stones[: len(game.history)]]
+        return record_of(game, self.players, fouled or self.claimed, times)

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from cython_core import DRAW
+from cython_core import DRAW, PLAYING
 from engine.errors import InputError, quoted
 from engine.game import RESULT_WORDS
 from engine.record import REASONS, RESIGNED, GameRecord, RecordError
 from protocol.records import replay
-from protocol.records.games import READERS, WRITERS, find_game, numbered_games
+from protocol.records.games import READERS, WRITERS, games_with_doubts, pick
+from protocol.records.readings import Reading
 from table.lineup import numbered
 from table.web.requests import MAX_MOVES, Count, GameRequest, PageRequest
 
@@ -60,11 +61,29 @@ def load(request: LoadRequest) -> dict[str, Any]:
         path = Path(folder, "game" + (suffix if suffix in READERS else ""))
         path.write_bytes(request.data)
         try:
-            number, record = find_game(path, request.number, warn=warnings.append)
-            count = sum(1 for _game in numbered_games(path, warn=lambda _warning: None))
+            games = list(games_with_doubts(path, warn=warnings.append))
+            number, record, doubt = pick(games, request.number, path)
         except InputError as error:
             why = "; ".join([*warnings[:1], str(error)])  # a file may hold no games because its one line is damaged
             raise RecordError(why.replace(str(path), quoted(request.name))) from None
+    return {
+        "record": _for_review(record),
+        "readings": [_choice(reading) for reading in (doubt.readings if doubt else ())],
+        "number": number,
+        "count": len(games),
+        "warnings": [warning.replace(str(path), quoted(request.name)) for warning in warnings[:1]],
+    }
+
+
+def _choice(reading: Reading) -> dict[str, Any]:
+    """For the person to choose from, where the file does not settle who won."""
+    name, record = reading
+    result = WINNERS[record.result]
+    ending = None if result == PLAYING else {"winner": None if result == DRAW else result}
+    return {"name": name, "ending": ending, "record": _for_review(record)}
+
+
+def _for_review(record: GameRecord) -> dict[str, Any]:
     if len(record.moves) > MAX_MOVES:
         raise RecordError(f"the page opens games of up to {MAX_MOVES} moves")
     game, moves = replay.load(record)
@@ -74,9 +93,4 @@ def load(request: LoadRequest) -> dict[str, Any]:
         winner = WINNERS[record.result]
         verdict = Adjudication(None if winner == DRAW else winner, record.reason, record.offender)
     fields = {"game": str(game.spec), "fen": game.start_fen, "moves": game.history_words()}
-    return {
-        "record": fields | {"players": record.players, "verdict": verdict},
-        "number": number,
-        "count": count,
-        "warnings": [warning.replace(str(path), quoted(request.name)) for warning in warnings[:1]],
-    }
+    return fields | {"players": record.players, "verdict": verdict}

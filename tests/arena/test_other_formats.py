@@ -97,6 +97,21 @@ def test_a_resignation_and_a_game_without_a_result_are_counted_as_such(arena):
     assert (standings["games"], standings["unfinished"]) == (1, 1)
 
 
+def test_each_command_tells_of_readings_that_differ_and_takes_the_cure(arena):
+    file = [SAMPLES / "renlib-export.sgf"]
+    for command, flags, status, cured in (
+        ("analyse", "--nodes 10", 0, "white won"),
+        ("report", "--format json", 0, '"p2win": 1'),
+        ("replay", arena.mock("black"), 2, "black made no fault"),
+    ):
+        said = arena.run(command, file, flags, status=status)
+        assert "as renju white has won, since black's j8 makes two threes" in said.stderr and "--game" in said.stderr
+        told = arena.run(command, file, flags, "--game renju")
+        assert cured in told.stdout and cured not in said.stdout and not told.stderr
+    said = arena.run("report --format json", [SAMPLES / "two-readings.psq"])
+    assert "two readings" in said.stderr and json.loads(said.stdout)["unfinished"] == 1
+
+
 def test_a_book_takes_cells_as_players_write_them(tmp_path):
     path = tmp_path / "book.txt"
     path.write_text("moves h8i9 A1\n7,7 i9\na1\n")

@@ -12,6 +12,7 @@ import pytest
 import ninefold
 from engine import VERSION
 from tests.driver import NINEFOLD, PATIENCE
+from tests.records import SAMPLES
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/library.md").read_text(encoding="utf-8")
@@ -75,6 +76,22 @@ def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ninefold.InputError, match=cause):
         call(game)
     assert game.history == []
+
+
+def test_a_file_that_names_no_rule_is_cured_by_a_keyword():
+    with pytest.warns(UserWarning, match="as renju white has won.* with game=$"):
+        assert [record.result for record in ninefold.read_games(SAMPLES / "renlib-export.sgf")] == ["none"]
+    assert [record.result for record in ninefold.read_games(SAMPLES / "renlib-export.sgf", game="renju")] == ["p2win"]
+    with pytest.raises(ninefold.InputError, match=r"give game=$"):
+        list(ninefold.read_games(SAMPLES / "twogtp-qubic.sgf"))
+
+
+def test_a_match_leaves_another_file_as_it_is(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("mine\n")
+    for flags in {}, {"resume": True}:
+        with pytest.raises(ninefold.InputError, match=r"notes\.txt"):
+            ninefold.match(game="classic", games=2, each="nodes=10", out=notes, **flags)
+    assert notes.read_text() == "mine\n"
 
 
 def test_a_function_that_fails_is_a_fault_and_is_started_again(tmp_path):

@@ -81,6 +81,8 @@ type Moves = { game: string; fen: string | null; moves: string[] };
 type GameRecord = Moves & { players: string[]; verdict: Verdict | null };
 /** An end that did not come from the rules. */
 type Verdict = Ending & { offender: number | null };
+/** One way to read a file that does not settle who won. */
+type Reading = { name: string; ending: { winner: number | null } | null; record: GameRecord };
 
 interface Answers {
   server: { engines: number; host: string | null };
@@ -112,7 +114,7 @@ interface Answers {
   think: Opinion;
   invite: string[];
   save: { text: string };
-  load: { record: GameRecord; number: number; count: number; warnings: string[] };
+  load: { record: GameRecord; readings: Reading[]; number: number; count: number; warnings: string[] };
 }
 
 /** What a board shows. `live` is whether a person here may move, and `advice` is the engine's, best first. */

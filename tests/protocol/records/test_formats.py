@@ -2,6 +2,7 @@ import dataclasses
 import tracemalloc
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,18 +17,6 @@ from tests.records import SAMPLES, random_record
 
 HEADER = "Piskvorky 15x15, 11:11, 0\n"
 OVERLINE = "".join(f"{x},1,0\n{2 * x},9,0\n" for x in (1, 2, 3, 5, 6, 4))
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(suffix, text, spec=None, encoding=None, folder="."):
-        path = tmp_path / folder / f"game{suffix}"
-        path.parent.mkdir(exist_ok=True)
-        read.warnings = []
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return list(read_games(path, spec, encoding, read.warnings.append))
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -129,7 +118,7 @@ def test_psq_names_follow_who_began_and_the_league_is_the_rule(read):
         (".psq", HEADER + "8,8,0\n\n8,8,0", "line 4: 8,8 is taken"),
         (".psq", HEADER + "8,8,0\n9;9;0\n7,7,0\n-1", "line 3: 9;9;0 is not a move"),
         (".psq", HEADER + "8,8,0\na\nb\n-1\n1,Caro", "Caro, whose rules"),
-        (".psq", HEADER + OVERLINE, "line 13: the game is over; .* line=exact"),
+        (".psq", HEADER + OVERLINE + "a\nb\n-1\n1,Freestyle", "line 13: the game is over; .* line=exact"),
     ],
     ids=lambda value: value[:30],
 )
@@ -205,6 +194,7 @@ def test_what_we_write_has_the_same_loser(read, suffix, write, reason):
             loser,
             reason == "resignation",
         )
+        assert not read.warnings
     [copy] = read(suffix, write(GameRecord("L5 S15 N1 line=exact", ["a", "b"], moves, "none")))
     assert (copy.game, copy.result) == ("L5 S15 N1 line=exact", "none")
 
@@ -213,22 +203,6 @@ def test_what_we_write_has_the_same_loser(read, suffix, write, reason):
 def test_a_time_that_no_move_can_have_taken_is_left_out(time):
     record = GameRecord("L5 S15 N1", ["a", "b"], ["7,7"], "none", times=[time])
     assert ";B[hh])" in sgf.write(record) and "\n8,8,0\n" in psq.write(record)
-
-
-@pytest.mark.parametrize(
-    ("folder", "game", "said"),
-    [
-        ("Standard2", "L5 S15 N1 line=exact", "Standard, as its folder"),
-        ("2017-renju", "L5 S15 N1 rule=renju", "Renju, as its folder"),
-        ("nonstandard", "L5 S15 N1", "Freestyle;"),
-    ],
-)
-def test_a_file_that_names_no_rule_is_not_given_one_without_a_word(read, folder, game, said):
-    for suffix, text in ((".psq", HEADER + "8,8,0\na\nb\n-1"), (".sav", "15 15 1 7 7")):
-        assert read(suffix, text, folder=folder)[0].game == game
-        [warning] = read.warnings
-        assert said in warning and "--game" in warning
-        assert (read(suffix, text, "gomoku", folder=folder)[0].game, read.warnings) == ("L5 S15 N1", [])
 
 
 def test_rec_and_sav_count_from_0(read):
@@ -314,6 +288,27 @@ def test_a_collection_takes_the_memory_of_one_game(tmp_path):
         assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 5
     finally:
         tracemalloc.stop()
+
+
+def test_the_search_for_a_games_encoding_ends_with_the_game(read, monkeypatch):
+    pattern, searched = sgf_stream.CHARSET_OR_END, []
+
+    def search(data, start, end):
+        found = pattern.search(data, start, end)
+        searched.append((found.end() if found else min(end, len(data))) - start)
+        return found
+
+    monkeypatch.setattr(sgf_stream, "CHARSET_OR_END", SimpleNamespace(search=search))
+    text = "(;SZ[3])(;SZ[3]AB[aa](;C[a]))\nno game\n" * 300
+    assert len(read(".sgf", text)) == 600 and len(text) / 2 < sum(searched) < 2 * len(text)
+
+
+def test_a_long_run_of_spaces_is_passed_once(read):
+    """A pattern that tried each way to split it would take hours."""
+    spaces = " " * 1_000_000
+    assert read(".sgf", f"(;SZ[3]C[CA[{spaces}\\]];B[aa])")[0].moves == ["0,0"]
+    with pytest.raises(InputError, match="is not a move"):
+        read(".psq", f"{HEADER}a\nb\n-1\n1,{spaces}5")
 
 
 def test_the_games_of_joined_files_are_numbered_on(tmp_path):

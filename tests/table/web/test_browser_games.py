@@ -9,6 +9,7 @@ import pytest
 from engine.record import GameRecord
 from engine.registry import new_game
 from table.lessons import STEPS, Attempt, Demo
+from tests.records import SAMPLES
 from tests.table.rig import X_WINS
 
 expect = pytest.importorskip("playwright.sync_api", reason="the page's tests need the extra `browser`").expect
@@ -216,6 +217,16 @@ def test_a_series_and_the_pressure_notice(visitor):
     expect(person.page.locator(".seats li").last).to_have_text("You")  # the winner starts
     person.go("leaderboard")
     expect(person.page.locator("tbody tr").first).to_have_text("easy010")
+
+
+def test_a_file_with_several_readings_asks_for_one(visitor):
+    person = visitor().go()
+    person.page.locator("[type=file]").set_input_files(SAMPLES / "renlib-export.sgf")
+    person.sees("dialog", "white has wonrenju")
+    person.page.locator("dialog").get_by_role("button", name="renju").click()
+    person.page.wait_for_selector(".game")
+    kept = json.loads(person.page.evaluate("localStorage['ninefold.review']"))["value"]
+    assert (kept["game"], kept["verdict"]["winner"]) == ("L5 S15 N1 rule=renju", 1)
 
 
 def test_a_review_a_side_line_and_a_saved_game(visitor, tmp_path):

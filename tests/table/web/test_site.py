@@ -15,6 +15,7 @@ from protocol.client.spawn import python_command
 from table.web import pool, worker
 from table.web.site import DESK_JOBS, page_files
 from tests.driver import PATIENCE
+from tests.records import SAMPLES
 from tests.table.online.rig import Wire, full_room, play, serving
 from tests.table.rig import X_WINS, eventually, on_loop
 
@@ -185,6 +186,20 @@ def test_a_saved_game_opens_as_it_was(form):
     loaded = answer("load", name=f"GAME.{form.upper()}", data=data)["record"]
     assert loaded["moves"] == record["moves"] and loaded["verdict"]["winner"] == 0
     assert loaded == record or form == "psq"  # which has no word for a resignation
+
+
+@pytest.mark.parametrize(
+    ("name", "endings"),
+    [
+        ("renlib-export.sgf", {"gomoku": None, "renju": {"winner": 1}, "gomoku line=exact": None}),
+        ("two-readings.psq", {"Ninefold 1.0.0": {"winner": 1}, "Gomocup": {"winner": 0}}),
+        ("piskvork.psq", {}),
+    ],
+)
+def test_readings_that_differ_are_offered(name, endings):
+    loaded = answer("load", name=name, data=base64.b64encode((SAMPLES / name).read_bytes()).decode())
+    assert {reading["name"]: reading["ending"] for reading in loaded["readings"]} == endings
+    assert (loaded["record"]["verdict"], loaded["warnings"]) == (None, [])
 
 
 @pytest.mark.parametrize(

@@ -36,12 +36,28 @@ export function openSave(record) {
   const box = dialog(t("Save the game"), rows, refusal);
 }
 
+/** @param {string} title @param {Reading[]} readings */
+function chooseReading(title, readings) {
+  const rows = readings.map(({ name, ending, record }) => {
+    const open = () => {
+      box.close();
+      review(record);
+    };
+    const winner = ending?.winner ?? null;
+    const outcome = ending ? t("the game is drawn") : t("the game is unfinished");
+    return row(winner === null ? outcome : `${record.players[winner]} ${t("has won")}`, button(name, open));
+  });
+  const question = t("The file does not settle who won. How should it be read?");
+  const box = dialog(title, h("p", {}, question), rows);
+}
+
 /** @param {File} file */
 async function load(file) {
   if (file.size > LARGEST_FILE) throw new Error(t("The page opens files of up to 750 kB."));
   const data = btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
-  const open = (/** @type {Answers["load"]} */ { record, warnings }) => {
-    review(record);
+  const open = (/** @type {Answers["load"]} */ { record, readings, warnings }) => {
+    if (readings.length) chooseReading(file.name, readings);
+    else review(record);
     if (warnings.length) toast(warnings[0]);
   };
   const last = await ask("load", { name: file.name, data });
