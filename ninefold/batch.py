@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import threading
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from cython_core import DRAW, PLAYING
 from engine import game as rules
 from engine.errors import InputError, MoveError
 from engine.grid.game import GridGame
+from ninefold.arguments import seeded, shown, whole
 from ninefold.game import Game
 from ninefold.layout import MAX_CELLS, Layout, layout_of
 
@@ -31,10 +31,9 @@ def reward_table(teams: int) -> NDArray[np.float32]:
 
 
 def longest(game: rules.Game, max_actions: int | None) -> int:
-    most = rules.MAX_GAME_LENGTH // 10  # which leaves room for the rolls
-    if max_actions is not None and not 1 <= max_actions <= most:
-        raise InputError(f"max_actions must be from 1 to {most:,}, not {max_actions}")
-    return max_actions or (DEFAULT_MAX_ACTIONS if game.has_dice else MAX_CELLS)
+    if max_actions is None:
+        return DEFAULT_MAX_ACTIONS if game.has_dice else MAX_CELLS
+    return whole("max_actions", max_actions, 1, rules.MAX_GAME_LENGTH // 10)  # which leaves room for the rolls
 
 
 def _compiled(game: rules.Game, count: int, max_actions: int) -> Any:
@@ -55,10 +54,11 @@ def _observed(core: Any, layout: Layout, count: int, team: int = -1) -> tuple[ND
 
 def observe(game: Game, team: int | None = None) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
     """What a team sees, by default the mover, and its mask of legal actions: as an environment would give them."""
-    if team is not None and not 0 <= team < game.teams:
-        raise InputError(f"team must be from 0 to {game.teams - 1}, not {team}")
+    if not isinstance(game, Game):
+        raise InputError(f"observe takes a Game, not {shown(game)}")
+    viewer = -1 if team is None else whole("team", team, 0, game.teams - 1)
     core = _compiled(game.inner, 1, 1)
-    observations, masks, _ = _observed(core, layout_of(game.inner), 1, -1 if team is None else team)
+    observations, masks, _ = _observed(core, layout_of(game.inner), 1, viewer)
     return observations[0], masks[0]
 
 
@@ -82,18 +82,17 @@ class Batch:
     def __init__(
         self, game: str | Game, count: int, *, seed: int | None = None, max_actions: int | None = None
     ) -> None:
-        start = (Game(game, seed=seed) if isinstance(game, str) else game).inner.copy()
+        start = (game if isinstance(game, Game) else Game(game, seed=seed)).inner.copy()
         self._layout, self._rewards = layout_of(start), reward_table(start.teams)
-        self.count, self.teams, self.spec = count, start.teams, str(start.spec)
+        self.teams, self.spec = start.teams, str(start.spec)
         self.observation_shape, self.action_count = self._layout.shape, len(self._layout.moves)
         is_renju = isinstance(start, GridGame) and start.spec.rule == "renju"
         most = min(MAX_RENJU_GAMES if is_renju else MAX_GAMES, MAX_CELLS_IN_ALL // self.action_count)
-        if not 1 <= count <= most:
-            raise InputError(f"a batch of {self.spec} holds 1 to {most:,} games, not {count}")
+        self.count = whole(f"the count of a batch of {self.spec}", count, 1, most)
         if start.over:
             raise MoveError("a batch cannot start from a game that is over")
-        self._core = _compiled(start, count, longest(start, max_actions))
-        self._rng = Random(seed)
+        self._core = _compiled(start, self.count, longest(start, max_actions))
+        self._rng = seeded(seed)
         self._lock = threading.Lock()  # the core's work is not guarded by the GIL
         self.reset()
 
@@ -101,13 +100,16 @@ class Batch:
         """Begin every game again."""
         with self._lock:
             if seed is not None:
-                self._rng.seed(seed)
+                self._rng = seeded(seed)
             self._core.reset(self._rng.getrandbits(64))
             return self._step(np.full(self.count, PLAYING, np.int8))
 
     def step(self, actions: ArrayLike) -> Step:
         """Make one action in each game, or raise MoveError and make none. A game that ends begins again."""
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except (TypeError, ValueError, RuntimeError) as error:  # as of uneven lists, or a tensor on a GPU
+            raise MoveError(f"step takes {self.count} whole numbers, not {shown(actions)}: {error}") from None
         if given.shape != (self.count,) or given.dtype.kind not in "iu":
             raise MoveError(f"step takes {self.count} whole numbers, not {given.dtype} in the shape {given.shape}")
         results = np.empty(self.count, np.int8)

@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.errors import InputError
+from engine.errors import InputError, MoveError, one_of
+from ninefold.arguments import seeded, shown
 from ninefold.batch import longest, observe, reward_table
 from ninefold.game import Game
 from ninefold.layout import layout_of, move_of
@@ -32,7 +33,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, spec: str, render_mode: str | None, max_actions: int | None) -> None:
         super().__init__()
         if render_mode not in (None, *self.metadata["render_modes"]):
-            raise InputError(f"render_mode must be ansi, human or None, not {render_mode!r}")
+            raise InputError(f"render_mode must be ansi, human or None, not {shown(render_mode)}")
         self.game, self.render_mode = Game(spec), render_mode
         self._spec, self._rng, self._made = spec, Random(), 0
         self._longest, layout = longest(self.game.inner, max_actions), layout_of(self.game.inner)
@@ -47,14 +48,19 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
 
     def observation_space(self, agent: str) -> Any:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> Any:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
+
+    def _known(self, agent: str) -> str:
+        if not isinstance(agent, str) or agent not in self.possible_agents:
+            raise InputError(f"an agent is {one_of(self.possible_agents)}, not {shown(agent)}")
+        return agent
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._rng.seed(int(seed))
+            self._rng = seeded(seed)
         self.game, self._made = Game(self._spec, seed=self._rng.getrandbits(64)), 0
         self.agents = self.possible_agents.copy()
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
@@ -66,6 +72,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         """An illegal action raises MoveError, and changes nothing."""
         agent, game = self.agent_selection, self.game.inner
         if self.terminations[agent] or self.truncations[agent]:
+            if action is not None:
+                raise MoveError(f"the game has ended, so {agent}'s action must be None, not {shown(action)}")
             self._was_dead_step(action)
             return
         game.play(move_of(game, action.item() if isinstance(action, np.ndarray) and action.size == 1 else action))
@@ -85,7 +93,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        observation, mask = observe(self.game, self.possible_agents.index(agent))
+        observation, mask = observe(self.game, self.possible_agents.index(self._known(agent)))
         return {"observation": observation, "action_mask": mask}
 
     def render(self) -> str | None:

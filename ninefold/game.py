@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from cython_core import DRAW
 from engine import game as rules
-from engine.errors import InputError, MoveError, one_of, quoted
+from engine.errors import InputError, MoveError, PositionError, SpecError, one_of, quoted
 from engine.registry import new_game
+from ninefold.arguments import integer, seeded, shown
 
 if TYPE_CHECKING:
     from engine.record import GameRecord
@@ -24,9 +25,13 @@ class Game:
     def __init__(
         self, spec: str = "ultimate", fen: str | None = None, *, seed: int | None = None, notation: str = rules.XY
     ) -> None:
+        if not isinstance(spec, str):
+            raise SpecError(f"a spec is text, such as 'ultimate', and {shown(spec)} is not")
+        if not isinstance(fen, str | None):
+            raise PositionError(f"a position string is text, and {shown(fen)} is not")
         if notation not in rules.NOTATIONS:
             raise InputError(f"notation must be {one_of(rules.NOTATIONS)}, not {quoted(str(notation))}")
-        self._rng = Random(seed)
+        self._rng = seeded(seed)
         start = new_game(spec, self._rng)
         self.inner: rules.Game = start if fen is None else start.restarted(fen)
         """The engine's own object, whose moves are numbers."""
@@ -115,9 +120,9 @@ class Game:
         return move
 
     def undo(self, count: int = 1) -> None:
-        if count < 0:
-            raise MoveError(f"cannot undo {count} moves")
-        self.inner.undo(count)
+        if (number := integer(count)) is None or number < 0:
+            raise MoveError(f"cannot undo {shown(count)} moves")
+        self.inner.undo(number)
 
     def fen(self) -> str:
         return self.inner.fen()
@@ -183,5 +188,5 @@ def _restored(
 
 def text_of(move: object) -> str:
     if not isinstance(move, str):
-        raise MoveError(f"a move is text, such as '4,4', and {quoted(repr(move))} is not")
+        raise MoveError(f"a move is text, such as '4,4', and {shown(move)} is not")
     return move

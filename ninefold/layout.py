@@ -13,6 +13,7 @@ from engine.errors import InputError, MoveError
 from engine.grid.game import GridGame
 from engine.grid.notation import as_flat
 from engine.grid.spec import GridSpec
+from ninefold.arguments import whole
 
 MAX_CELLS = 65_536
 
@@ -52,6 +53,4 @@ def _grid_layout(spec: GridSpec) -> Layout:
 
 def move_of(game: rules.Game, action: Any) -> rules.Move:
     moves = layout_of(game).moves
-    if not isinstance(action, int | np.integer) or not 0 <= action < len(moves):
-        raise MoveError(f"an action is a whole number from 0 to {len(moves) - 1}, not {action!r}")
-    return int(moves[action])
+    return int(moves[whole("an action", action, 0, len(moves) - 1, MoveError)])

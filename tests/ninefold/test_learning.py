@@ -1,5 +1,6 @@
 import threading
 import warnings
+from itertools import product
 
 import numpy as np
 import pytest
@@ -87,13 +88,59 @@ def test_games_with_dice_end_or_are_cut_short(spec):
     assert [bool(short.step(short.random_actions()).truncated.all()) for _ in range(4)] == [False, True] * 2
 
 
-@pytest.mark.parametrize("actions", [[0, 9], [0, -1], [0], [0.0, 1.0], [1, 4], [0, 2**64 - 1]])
+@pytest.mark.parametrize(
+    "actions", [[0, 9], [0, -1], [0], [0.0, 1.0], [1, 4], [0, 2**64 - 1], [True, False], [0, [1]], None, "01"]
+)
 def test_a_bad_step_changes_no_game(actions):
     batch = ninefold.Batch("classic", 2)
     batch.step([8, 4])
     with pytest.raises(ninefold.MoveError):
         batch.step(actions)
     assert batch.step([0, 0]).masks.sum() == 14
+
+
+NO_NUMBERS = [True, np.True_, np.array([True]), 1.0, float("nan"), "1", [1], np.array([1, 2]), {}, object(), -1, 10**30]
+
+
+@pytest.mark.parametrize("action", [*NO_NUMBERS, None, 4, 9], ids=lambda action: type(action).__name__)
+def test_a_bad_action_changes_nothing_in_an_environment(action):
+    env = ninefold.env("classic")
+    env.reset()
+    env.step(4)
+    with pytest.raises(ninefold.MoveError):
+        env.step(action)
+    assert (env.unwrapped.game.history, env.agent_selection) == (["1,1"], "player_1")
+
+
+def test_a_bad_argument_is_named():
+    env, batch, game = ninefold.env("classic", max_actions=1), ninefold.Batch("classic", 1), ninefold.Game("classic")
+    env.reset()
+    env.step(0)
+    seeds = [[1], np.array([1, 2]), {}, object()]
+    for cause, values, calls in (
+        ("count", [*NO_NUMBERS, None], [lambda bad: ninefold.Batch("classic", bad)]),
+        ("max_actions", NO_NUMBERS, [lambda bad: ninefold.env("classic", max_actions=bad)]),
+        ("max_actions", NO_NUMBERS, [lambda bad: ninefold.Batch("classic", 1, max_actions=bad)]),
+        ("team", NO_NUMBERS, [lambda bad: ninefold.observe(game, bad)]),
+        ("an action", NO_NUMBERS, [game.move_of]),
+        ("must be None", NO_NUMBERS, [env.step]),
+        ("undo", NO_NUMBERS, [game.undo]),
+        ("an agent is", [*NO_NUMBERS, "player_2"], [env.observe, env.action_space, env.observation_space]),
+        ("seed", seeds, [env.reset, batch.reset, lambda bad: ninefold.Batch(game, 1, seed=bad)]),
+        ("a spec is text", [None, 3, b"classic"], [ninefold.env, ninefold.Game, lambda bad: ninefold.Batch(bad, 1)]),
+        ("position string is text", [3, b"3/3/3 x -"], [lambda bad: ninefold.Game("classic", bad)]),
+        ("takes a Game", ["classic", None], [ninefold.observe]),
+        ("render_mode", ["rgb_array", 1], [lambda bad: ninefold.env("classic", bad)]),
+    ):
+        for call, value in product(calls, values):
+            with pytest.raises(ninefold.InputError, match=cause):
+                call(value)
+
+
+def test_numpys_numbers_are_as_good_as_pythons():
+    plain, given = (ninefold.Batch("tachon", kind(9), seed=kind(1), max_actions=kind(5)) for kind in (int, np.int64))
+    assert np.array_equal(plain.reset().observations, given.reset().observations)
+    assert np.array_equal(plain.reset(2).observations, given.reset(np.uint8(2)).observations)
 
 
 def test_the_limits_of_size():
