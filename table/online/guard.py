@@ -7,7 +7,7 @@ from aiohttp import web
 
 from engine.errors import quoted
 
-LOCAL = "local"
+LOCAL, UNKNOWN = "local", "unknown"
 
 
 def address_group(host: str) -> str:
@@ -15,12 +15,19 @@ def address_group(host: str) -> str:
     try:
         address = ipaddress.ip_address(host.strip())
     except ValueError:
-        return "unknown"
+        return UNKNOWN
     if isinstance(address, ipaddress.IPv6Address):
         address = address.ipv4_mapped or address
     if address.is_loopback:
         return LOCAL
     return str(address if address.version == 4 else ipaddress.IPv6Network((int(address), 64), strict=False))
+
+
+def forwarded_group(entry: str) -> str:
+    """Some proxies add the client's port, and not all of those put an IPv6 address in brackets."""
+    entry = entry.strip().strip('"')
+    hosts = [_name_in(entry)] if entry.startswith("[") else [entry, entry.rpartition(":")[0]]
+    return next((group for group in map(address_group, hosts) if group != UNKNOWN), UNKNOWN)
 
 
 def is_websocket(request: web.Request) -> bool:
@@ -38,7 +45,7 @@ class Guard:
     def address(self, request: web.Request) -> str:
         """A proxy appends the address that it saw; whatever stands before that is the client's own claim."""
         forwarded = request.headers.getall("X-Forwarded-For", []) if self._behind_proxy else []
-        return address_group(forwarded[-1].rpartition(",")[2] if forwarded else request.remote or "")
+        return forwarded_group(forwarded[-1].rpartition(",")[2]) if forwarded else address_group(request.remote or "")
 
     def check(self, request: web.Request) -> None:
         """Raise HTTP 403 unless the request is a program's, or comes from our own page or an allowed one."""
@@ -51,7 +58,7 @@ class Guard:
             if origin not in (f"http://{host}", f"https://{host}"):
                 raise _forbidden(f"the origin {quoted(origin)}")
         name, ours = _name_in(host), request.get_extra_info("sockname", [""])[0]
-        if address_group(ours) == LOCAL and name not in self._names and address_group(name) == "unknown":
+        if address_group(ours) == LOCAL and name not in self._names and address_group(name) == UNKNOWN:
             raise _forbidden(f"the host name {quoted(name)}")
 
 

@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from table.online import limits
-from table.online.guard import LOCAL, address_group
+from table.online.guard import LOCAL, UNKNOWN, address_group, forwarded_group
 from table.online.limits import Allowances, Rate, ServerLimits, TokenBucket
 from tests.table.online.rig import Wire, create, full_room, join, play, serving
 from tests.table.rig import X_WINS, eventually, on_loop
@@ -36,6 +36,26 @@ def test_addresses_are_counted_by_household():
     assert address_group("::ffff:192.0.2.1") == address_group(" 192.0.2.1") != address_group(THERE)
     assert address_group("2001:db8::1") == address_group("2001:db8::ff:2") != address_group("2001:db8:0:1::1")
     assert address_group(LOCAL) != LOCAL
+
+
+@pytest.mark.parametrize(
+    ("group", "entries"),
+    [
+        (
+            "192.0.2.1",
+            ["192.0.2.1", " 192.0.2.1:50123", "::ffff:192.0.2.1:50123", "[::ffff:192.0.2.1]:1", '"192.0.2.1:1"'],
+        ),
+        (
+            "2001:db8::/64",
+            ["2001:db8::1", "[2001:DB8::1]", " [2001:db8::1]:50123", "[2001:db8::1%12]:1", "2001:db8::1:50123"],
+        ),
+        ("2001:db8:1:2::/64", ["2001:db8:1:2:3:4:5:6", "2001:db8:1:2:3:4:5:6:443"]),
+        (LOCAL, ["127.0.0.1:50123", "[::1]:50123"]),
+        (UNKNOWN, ["unknown", "unix:", "", "[", ":1", "local:1"]),
+    ],
+)
+def test_a_forwarded_address_as_proxies_write_it(group, entries):
+    assert {forwarded_group(entry) for entry in entries} == {group}
 
 
 @on_loop
@@ -123,6 +143,15 @@ async def test_wrong_codes_lock_out_an_address_but_not_its_seats(tmp_path):
         assert (await join(server.url, room["code"], address=HERE)).first["error"] == "rate"
         assert (await join(server.url, room["code"], address=HERE, token=room["token"])).first["seat"] == "p1"
         assert (await join(server.url, room["code"], address=THERE)).first["seat"] == "p2"
+
+
+@pytest.mark.parametrize("form", ["192.0.2.{}:{}", "[2001:db8:{}::1]:{}"])
+@on_loop
+async def test_a_forwarded_port_neither_joins_players_nor_parts_one(tmp_path, form):
+    async with serving(tmp_path, behind_proxy=True, wrong_codes=Rate(NEVER, 1)) as server:
+        addresses = [form.format(host, port) for host, port in ((1, 50001), (2, 50001), (1, 50002))]
+        errors = [(await join(server.url, "0" * 15, address=address)).first["error"] for address in addresses]
+        assert errors == ["code", "code", "rate"]
 
 
 @on_loop

@@ -126,6 +126,17 @@ async def test_addresses_take_turns_within_the_limits(monkeypatch):
 
 
 @on_loop
+async def test_the_pages_requests_are_counted_by_the_forwarded_address(tmp_path, monkeypatch):
+    async def run(_self, address, *_job):
+        return 200, json.dumps(address).encode()
+
+    monkeypatch.setattr(pool.ProcessPool, "run", run)
+    async with visiting(tmp_path, behind_proxy=True) as (_, http):
+        for header, address in ("192.0.2.9, 192.0.2.1:50123", "192.0.2.1"), ("[2001:db8::1]:50123", "2001:db8::/64"):
+            assert await (await http.post("/api/start", json={}, headers={"X-Forwarded-For": header})).json() == address
+
+
+@on_loop
 async def test_a_connection_that_asks_for_nothing_is_closed(tmp_path):
     async with serving(tmp_path, greeting_seconds=1) as server:
         reader, writer = await asyncio.open_connection("127.0.0.1", int(server.url.rpartition(":")[2]))
