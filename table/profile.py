@@ -15,6 +15,7 @@ from engine.options import LEVELS
 from engine.record import GameRecord
 from engine.registry import new_game
 from engine.swap2 import ANSWERS
+from protocol.records import lines
 from table.lineup import Lineup
 from table.looks import DEFAULT_LOOK, LOOKS
 from table.opening import Sides
@@ -22,6 +23,7 @@ from table.storage import Document, Fields, append_line, field, words
 from table.words import LANGUAGES, system_language, use_language
 
 HOME_VARIABLE = "NINEFOLD_HOME"
+UNFINISHED_KEYS = ("id", "lineup", "game", "moves", "fen", "given", "sides")
 
 
 def config_folder() -> Path:
@@ -72,6 +74,10 @@ class Unfinished(NamedTuple):
         game.play_words(self.moves)
         return game
 
+    def record(self) -> GameRecord:
+        players = self.lineup.players()[:: -1 if self.sides and self.sides.swapped else 1]
+        return GameRecord(self.spec, players, self.moves, "none", fen=self.fen)
+
 
 class Profile:
     """One thread does all the reading and writing, in order, so that a slow disk never holds up a key."""
@@ -80,13 +86,20 @@ class Profile:
         self.warnings: deque[str] = deque()
         """About the files; the front end takes them from here and shows them."""
         self.games_path = data / "games.jsonl"
+        self._set_aside_path = data / "set-aside.jsonl"
         self._warned: set[str] = set()
         self._disk = ThreadPoolExecutor(1)
         self._writes: deque[Future[None]] = deque()
-        self._keeping: Future[None] | None = None
-        self._settings = Document(config / "settings.json", decode_settings, encode_settings, self._warn, 2)
-        self._leaderboard = Document(data / "leaderboard.json", decode_leaderboard, encode_leaderboard, self._warn)
-        self._unfinished = Document(data / "unfinished.json", decode_unfinished, encode_unfinished, self._warn, 2)
+        self._keeping: tuple[str, Future[None]] | None = None
+        self._settings = Document(
+            config / "settings.json", decode_settings, encode_settings, self._warn, 2, Preferences._fields
+        )
+        self._leaderboard = Document(
+            data / "leaderboard.json", decode_leaderboard, encode_leaderboard, self._warn, 1, ["triumph"]
+        )
+        self._unfinished = Document(
+            data / "unfinished.json", decode_unfinished, encode_unfinished, self._warn, 2, UNFINISHED_KEYS
+        )
         use_language(system_language())
         self.settings = self._settings.read() or Preferences()
         use_language(self.language)
@@ -125,11 +138,17 @@ class Profile:
         return self._disk.submit(self._unfinished.read).result()
 
     def keep(self, game: Unfinished) -> None:
-        """In place of an earlier game that still waits for the disk, so that quick moves build no backlog."""
-        if self._keeping and self._keeping.cancel():
-            self._writes.remove(self._keeping)
-        self._write(lambda: self._unfinished.update(lambda _old: game))
-        self._keeping = self._writes[-1]
+        """Another game is set aside. A save of this one that still waits is dropped, so no backlog builds up."""
+
+        def in_place_of(old: Unfinished | None) -> Unfinished:
+            if old and old.moves and old.identity != game.identity:
+                lines.append_line(self._set_aside_path, old.record().to_line())  # the folder's lock is held
+            return game
+
+        if self._keeping and self._keeping[0] == game.identity and self._keeping[1].cancel():
+            self._writes.remove(self._keeping[1])
+        self._write(lambda: self._unfinished.update(in_place_of))
+        self._keeping = game.identity, self._writes[-1]
 
     def finish(self, identity: str, record: GameRecord) -> None:
         self._write(lambda: append_line(self.games_path, record.to_line(), self._warn))

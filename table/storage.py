@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -29,6 +29,10 @@ class NewerVersion(Exception):
     """The file is sound, but only a later Ninefold can read it."""
 
 
+class OtherKind(Exception):
+    """The file has the name of one of ours, and is another program's."""
+
+
 @dataclass
 class Document(Generic[T]):
     """One value kept as a versioned JSON object. Trouble with the file is a warning, never an exception."""
@@ -40,6 +44,8 @@ class Document(Generic[T]):
     warn: Warn
     version: int = 1
     """That it is written in. `decode` takes the earlier ones too."""
+    keys: Collection[str] = ()
+    """Those that `encode` writes, if another program's file may have this name. That one has mostly others."""
     _written: tuple[bytes, T] | None = None
     """If the file still holds these bytes it need not be decoded, which for a game means playing it through."""
 
@@ -67,7 +73,7 @@ class Document(Generic[T]):
             return (
                 self._written[1]
                 if self._written and self._written[0] == data
-                else self.decode(parse(data, self.version))
+                else self.decode(parse(data, self.version, self.keys))
             )
         except FileNotFoundError:
             return None
@@ -79,12 +85,14 @@ class Document(Generic[T]):
             return None
 
 
-def parse(data: bytes, version: int = 1) -> Fields:
+def parse(data: bytes, version: int = 1, keys: Collection[str] = ()) -> Fields:
     if len(data) > MAX_BYTES:
         raise ValueError(f"larger than {MAX_BYTES} bytes")
     fields = json.loads(data)  # given bytes, it knows UTF-8 and UTF-16 with or without a byte-order mark
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
+    if keys and len(fields.keys() - {"version", *keys}) > len(fields.keys() & keys):
+        raise OtherKind
     if field(fields, "version", int) > version:
         raise NewerVersion
     return fields
@@ -113,6 +121,8 @@ def warning_of(path: Path, warn: Warn) -> Iterator[None]:
         yield
     except NewerVersion:
         warn(printable(_("{path} is from a newer Ninefold, and is left as it is").format(path=path)))
+    except OtherKind:
+        warn(printable(_("{path} is another program's file, and is left as it is").format(path=path)))
     except OSError as error:
         warn(printable(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error)))
 

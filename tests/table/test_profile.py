@@ -14,7 +14,7 @@ from engine.record import GameRecord
 from table.lineup import PERSON, Lineup
 from table.profile import Preferences, Profile, Unfinished, WinsAndLosses, config_folder, data_folder
 from tests.driver import PATIENCE
-from tests.table.rig import SAMPLES, TRIUMPH_FOR_X, X_WINS, match_after, saved_games
+from tests.table.rig import HOT_SEAT, SAMPLES, TRIUMPH_FOR_X, X_WINS, match_after, saved_games, transcript
 
 DOCUMENTS = ["settings.json", "leaderboard.json", "unfinished.json"]
 RECORD = GameRecord("S3 N1", ["a", "b"], X_WINS, "p1win")
@@ -116,6 +116,31 @@ def test_a_newer_file_is_left_as_it_is(samples, home, name):
     profile, _values = read_all()
     write_all(profile, samples[2])
     assert (home / name).read_text() == newer and ["newer" in warning for warning in profile.warnings] == [True]
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.parametrize(
+    "theirs", ['{"version": 1, "games": 10, "engines": [], "sound": true}', '{"editor.tabSize": 4}']
+)
+def test_another_programs_file_is_left_as_it_is(samples, home, name, theirs):
+    (home / name).write_text(theirs)
+    profile, _values = read_all()
+    write_all(profile, samples[2])
+    assert (home / name).read_text() == theirs
+    assert ["another program's" in warning for warning in profile.warnings] == [True]
+
+
+def test_a_new_game_sets_the_unfinished_one_aside(house, home):
+    disk = threading.Event()
+    house.profile._disk.submit(disk.wait, PATIENCE)
+    for spec, moves in ("classic", "0,0 0,1 1,0 1,1"), ("cube", "1,1,1"), ("qubic", "0,0,0 1,1,1"):
+        match_after(house, spec, moves)
+    disk.set()
+    house.profile.flush()
+    path = home / "set-aside.jsonl"
+    assert [(game.moves, game.result) for game in read_games(path)] == [(X_WINS[:4], "none"), (["1,1,1"], "none")]
+    assert transcript(X_WINS[4], "play", "--record", str(path), "--number", "1", *HOT_SEAT)[-1] == "x has won"
+    assert house.profile.unfinished().moves == ("0,0,0", "1,1,1")
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole(samples, monkeypatch):
