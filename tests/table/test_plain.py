@@ -12,7 +12,6 @@ from engine.registry import new_game
 from protocol.lines import MAX_LINE_BYTES
 from table.narration import narrator_for
 from tests.driver import NINEFOLD, PATIENCE
-from tests.records import SAMPLES as RECORDS
 from tests.table.rig import HOT_SEAT, SAMPLES, X_WINS, piped, saved_games, transcript
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -21,13 +20,6 @@ CLEAN = "0,0\n2,2\nundo\n0,1\n1,0\n1,1\nhint\n2,0\n"
 
 def errors(lines):
     return [line for line in lines if line.startswith("error ")]
-
-
-def test_a_study_tells_of_readings_that_differ_and_takes_the_cure():
-    command = "play", "--record", str(RECORDS / "renlib-export.sgf")
-    assert b"as renju white has won" in piped("", *command).stderr
-    cured = piped("", *command, "--game", "renju")
-    assert b"o has won by forfeit" in cured.stdout and not cured.stderr
 
 
 def test_a_whole_game_is_saved_for_analyse(home):

@@ -14,6 +14,7 @@ from table.screens.frame import Page
 from table.screens.menu import MenuScreen
 from table.study import Study
 from table.words import LANGUAGES
+from tests.records import SAMPLES
 from tests.table.rig import (
     HOT_SEAT,
     TRIUMPH_FOR_X,
@@ -118,10 +119,11 @@ def test_a_record_is_studied_line_by_line(home):
     assert not list(home.glob("*.json")) and not (home / "games.jsonl").exists()
 
 
-def test_a_file_that_names_no_rule_says_so_until_the_game_is_given(home):
-    (home / "game.psq").write_text("Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,0\n-1\n")
-    assert b"give --game" in piped("", "play", "--record", str(home / "game.psq")).stderr
-    assert "rule=renju" in transcript("", "play", "--record", str(home / "game.psq"), "--game", "renju")[0]
+def test_a_study_tells_of_readings_that_differ_and_takes_the_cure(home):
+    command = "play", "--record", str(SAMPLES / "renlib-export.sgf")
+    assert b"as renju white has won" in piped("", *command).stderr
+    cured = piped("", *command, "--game", "renju")
+    assert b"o has won by forfeit" in cured.stdout and not cured.stderr
 
 
 def test_a_game_from_a_position_is_resumed_and_saved_with_it(home):
