@@ -78,7 +78,7 @@ def read(
     path: Path, spec: str | None = None, encoding: str | None = None, warn: Warn = print_warning
 ) -> Iterator[GameRecord]:
     """A .psq file's one game. `spec` names it, in place of what the file says or implies."""
-    with lines_of(path, encoding) as lines:
+    with lines_of(path, encoding, warn) as lines:
         header = HEADER.fullmatch(lines[0][1]) if lines else None
         if not header:
             raise RecordError("a .psq file begins with a line such as Piskvorky 20x20, 11:11, 0")
@@ -106,7 +106,7 @@ def read(
 def read_rec(
     path: Path, spec: str | None = None, encoding: str | None = None, warn: Warn = print_warning
 ) -> Iterator[GameRecord]:
-    with lines_of(path, encoding) as lines:
+    with lines_of(path, encoding, warn) as lines:
         stones = _stones(lines[2:], first=0)
         if not stones or any(MOVE.fullmatch(line) for _, line in lines[:2]):
             raise RecordError("a .rec file has two names, and then a move on each line, as in 10,10,250")

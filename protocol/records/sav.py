@@ -15,7 +15,7 @@ PLAYERS = ["black", "white"]
 def read(
     path: Path, spec: str | None = None, encoding: str | None = None, warn: Warn = print_warning
 ) -> Iterator[GameRecord]:
-    with lines_of(path, encoding) as lines:
+    with lines_of(path, encoding, warn) as lines:
         words = [(number, word) for number, line in lines for word in line.split()]
         for number, word in words:
             if not re.fullmatch("[0-9]{1,9}", word):

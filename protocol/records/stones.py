@@ -35,9 +35,9 @@ class Stone(NamedTuple):
 
 
 @contextmanager
-def lines_of(path: Path, encoding: str | None) -> Iterator[Lines]:
+def lines_of(path: Path, encoding: str | None, warn: Warn) -> Iterator[Lines]:
     """Those that are not blank, each with its number. An error that is raised meanwhile gets the file's name."""
-    text = read_text(path, MAX_MIB, "cp1252", encoding)
+    text = read_text(path, MAX_MIB, "Windows-1252", encoding, warn)
     try:
         yield [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     except InputError as error:

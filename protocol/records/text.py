@@ -51,7 +51,9 @@ def read_bytes(path: Path, max_mib: int) -> bytes:
     return unmarked_bytes(data)
 
 
-def read_text(path: Path, max_mib: int, fallback: str | None = None, encoding: str | None = None) -> str:
+def read_text(
+    path: Path, max_mib: int, fallback: str | None = None, encoding: str | None = None, warn: Warn | None = None
+) -> str:
     """A file's text, whichever line endings it was saved with. `fallback` is the encoding of one that is not UTF-8."""
     if encoding:
         with decoding(path, encoding):
@@ -64,6 +66,8 @@ def read_text(path: Path, max_mib: int, fallback: str | None = None, encoding: s
             if not fallback:
                 raise InputError(f"{path} is not UTF-8 text") from None
             text = data.decode(fallback, errors="replace")
+            if warn:
+                warn(f"{path} is not UTF-8, so it is read as {fallback}; if that is wrong, give --encoding")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

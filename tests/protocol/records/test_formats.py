@@ -272,7 +272,9 @@ def test_an_encoding_is_not_guessed(read):
     assert [record.players[0] for record in read(".sgf", data * 2)] == ["ºÚ·½"] * 2
     [warning] = read.warnings
     assert "no CA" in warning and "--encoding" in warning
-    assert read(".psq", f"{HEADER}黑方\nb".encode("gbk"), encoding="GBK")[0].players[0] == "黑方"
+    names = f"{HEADER}黑方\nb".encode("gbk")
+    assert read(".psq", names)[0].players[0] == "ºÚ·½" and "--encoding" in read.warnings[0]
+    assert (read(".psq", names, encoding="GBK")[0].players[0], read.warnings) == ("黑方", [])
     for suffix in (".sgf", ".psq"):
         for encoding, message in (("utf-8", "is not utf-8 text"), ("klingon", "unknown"), ("hex", "unknown")):
             with pytest.raises(InputError, match=message):
