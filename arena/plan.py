@@ -150,7 +150,7 @@ def engine_settings(entrants: Sequence[Words], shared: Words) -> tuple[EngineSet
             names = (engine.name if n == 1 else f"{engine.name}-{n}" for n in range(1, MAX_ENGINES + 1))
             taken.append(next(name for name in names if name not in taken))
             engine = dataclasses.replace(engine, name=taken[-1])
-        if not (engine.tc or engine.st or engine.nodes or engine.depth):
+        if not (engine.tc or engine.st or engine.nodes or engine.depth or engine.proto == "codingame"):
             engine = dataclasses.replace(engine, tc=DEFAULT_CLOCK)
         engines[index] = engine
     return tuple(engines)

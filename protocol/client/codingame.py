@@ -1,12 +1,13 @@
 """Driving a bot as CodinGame's Ultimate Tic-Tac-Toe referee does."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from random import Random
 
 from engine.game import Game, Move
 from engine.grid.game import GridGame
-from protocol.client.driver import MOVETIME_MARGIN_MS, Driver, MoveLimits, Reply
+from protocol.client.driver import Driver, MoveLimits, Reply, move_margin
 from protocol.client.faults import CannotStart, IllegalReply, Refusal
 from protocol.codingame import FIRST_TURN_MS, LEAGUES, NO_MOVE, TURN_MS, cell_of, format_cell
 
@@ -14,10 +15,11 @@ ANSWER = re.compile(r"(-?[0-9]{1,9})\s+(-?[0-9]{1,9})(?:\s|$)")
 
 
 class CodinGameDriver(Driver):
-    """A bot plays one game and cannot be told a time, so each game gets a fresh process and CodinGame's own limits."""
+    """A bot plays one game and cannot be told a time, so each game gets a fresh process, and limits are not sent."""
 
     def choose(self, game: Game, moves: Sequence[str], limits: MoveLimits) -> Reply:
-        return super().choose(game, moves, limits._replace(allowed=self._allowance()))
+        self._limits = limits
+        return super().choose(game, moves, limits._replace(allowed=self._allowance(limits)))
 
     def close(self) -> None:
         """There is no word for leaving, and most bots spin at the end of their input."""
@@ -26,6 +28,8 @@ class CodinGameDriver(Driver):
     def _greet(self, game: Game) -> None:
         self._known: list[Move] = []  # the moves that this process has seen
         self.warnings = [f"speaks CodinGame, which has no option {name}" for name, _ in self.settings.options]
+        if self.settings.tc or (self.settings.st or math.inf) < TURN_MS / 1000:
+            self.warnings.append(f"speaks CodinGame, which cannot tell it of any limit but {TURN_MS} ms a move")
 
     def _new_game(self, game: Game) -> None:
         if str(game.spec) not in LEAGUES:
@@ -62,7 +66,7 @@ class CodinGameDriver(Driver):
         cells = [format_cell(cell_of(game, move)) for move in offered]
         last = format_cell(cell_of(game, game.history[-1]) if game.history else NO_MOVE)
         self.process.discard_lines()
-        self.process.send(last, str(len(cells)), *cells, within=self._allowance())
+        self.process.send(last, str(len(cells)), *cells, within=self._allowance(self._limits))
         while not (line := self.process.read_line()):
             pass
         found = ANSWER.match(line)
@@ -72,7 +76,11 @@ class CodinGameDriver(Driver):
         self._known = [*game.history, *(move for move in game.moves() if game.format_move(move) == word)]
         return Reply(word, self.process.elapsed)
 
-    def _allowance(self) -> float:
-        """Seconds for the next turn. Only an `st` above CodinGame's limit replaces that."""
-        margin = MOVETIME_MARGIN_MS if self.settings.timemargin is None else self.settings.timemargin
-        return max((TURN_MS if self._known else FIRST_TURN_MS) / 1000, self.settings.st or 0) + margin / 1000
+    def _allowance(self, limits: MoveLimits) -> float:
+        """Seconds for the next turn. An `st` replaces CodinGame's limit, but not its time for the process to start."""
+        own = (TURN_MS if self._known else FIRST_TURN_MS) / 1000 + move_margin(self.settings)
+        if not limits.movetime:
+            return min(own, limits.allowed) if limits.clock else own
+        if self._known:
+            return limits.allowed
+        return max(limits.allowed, min(own, limits.clock.left) if limits.clock else own)

@@ -45,16 +45,11 @@ class MoveLimits(NamedTuple):
 
     @classmethod
     def of(cls, settings: EngineSettings, clocks: Sequence[Clock | None] = (), seat: int = 0) -> "MoveLimits":
-        """The limits that an engine's settings give it, when it sits in `seat`."""
+        """The limits that an engine's settings give it, when it sits in `seat`. The nearer deadline holds."""
         clock = clocks[seat] if clocks else None
-        margin = settings.timemargin
-        if clock:
-            allowed = clock.left + (margin or 0.0) / 1000
-        elif settings.st:
-            allowed = settings.st + (MOVETIME_MARGIN_MS if margin is None else margin) / 1000
-        else:
-            allowed = settings.timeout
-        return cls(allowed, settings.st, settings.nodes, settings.depth, clocks, clock)
+        deadlines = [clock.left + (settings.timemargin or 0.0) / 1000] if clock else []
+        deadlines += [settings.st + move_margin(settings)] if settings.st else []
+        return cls(min(deadlines, default=settings.timeout), settings.st, settings.nodes, settings.depth, clocks, clock)
 
 
 @dataclass(slots=True)
@@ -192,6 +187,11 @@ class Driver(ABC):
     def _swap2(self, game: Game, moves: Sequence[str], limits: MoveLimits) -> Reply:
         """As `_think`, for a dialect that can ask."""
         raise Refusal(f"has proto={self.settings.proto}, which has no Swap2: use gomocup or ugi")
+
+
+def move_margin(settings: EngineSettings) -> float:
+    """The seconds by which a limit for one move may be overrun."""
+    return (MOVETIME_MARGIN_MS if settings.timemargin is None else settings.timemargin) / 1000
 
 
 def whole_ms(seconds: float, least: int = 1) -> int:

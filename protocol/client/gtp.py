@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from engine.errors import InputError
 from engine.game import Game, Move
+from engine.limits import Limits, allow
 from engine.record import RESIGNED
 from protocol.client.driver import Driver, MoveLimits, Reply
 from protocol.client.faults import IllegalReply, Refusal, Resignation, Timeout
@@ -14,6 +15,7 @@ from protocol.goban import Goban, lay_out
 
 RESPONSE = re.compile(r"([=?])[0-9]*\s*(.*)")
 LETTERS = "bw"  # some engines know no other spelling of a colour
+MOST_STONES = 100  # in one second
 
 
 class GtpDriver(Driver):
@@ -26,7 +28,7 @@ class GtpDriver(Driver):
 
     def _greet(self, game: Game) -> None:
         self._commands = set(self._ask("list_commands").split())
-        shortest = self.settings.st or (self.settings.tc.seconds if self.settings.tc else math.inf)
+        shortest = min(self.settings.st or math.inf, self.settings.tc.seconds if self.settings.tc else math.inf)
         if shortest < 1 and "ninefold-limits" not in self._commands:
             self.warnings = ["speaks GTP, which cannot ask for less than a second"]
         for name, value in self.settings.options:
@@ -56,18 +58,23 @@ class GtpDriver(Driver):
         for ply in range(len(self._known), len(game.history)):
             team = (game.turn + len(game.history) - ply) % 2
             self._ask(f"play {LETTERS[team]} {goban.vertex(game.history[ply])}")
-        self._tell_limits(limits, LETTERS[game.turn])
+        self._tell_limits(limits, game)
         self.process.send(command := f"genmove {LETTERS[game.turn]}", within=limits.allowed)
         move = read_move(self._response(command), goban)
         self._known = [*game.history, move]
         return Reply(game.format_move(move), self.process.elapsed)
 
-    def _tell_limits(self, limits: MoveLimits, colour: str) -> None:
+    def _tell_limits(self, limits: MoveLimits, game: Game) -> None:
         """GTP counts in whole seconds, and has no increment, nodes or depth: only Ninefold is told all."""
         if "ninefold-limits" in self._commands:
             self._ask(go_command(limits).replace("go", "ninefold-limits", 1))
             return
-        if limits.clock:
+        if (clock := limits.clock) and limits.movetime:  # GTP has one or the other, so we share out the clock for it
+            whole = Limits(clock=1000 * clock.left, increment=1000 * clock.increment, movestogo=clock.moves_to_go)
+            share = min(limits.movetime, *allow(whole, game, overhead=0))
+            left, stones = max(math.floor(share), 1), math.ceil(1 / max(share, 1 / MOST_STONES))
+            settings = f"0 {left} {stones}"
+        elif limits.clock:
             left, stones = math.floor(limits.clock.left), limits.clock.moves_to_go or 0
             settings = self._time_settings or (f"0 {max(left, 1)} {stones}" if stones else f"{max(left, 1)} 0 0")
         elif limits.movetime:
@@ -79,7 +86,7 @@ class GtpDriver(Driver):
             self._ask(f"time_settings {settings}")
         self._time_settings = settings
         if "time_left" in self._commands:
-            self._ask(f"time_left {colour} {left} {stones}")
+            self._ask(f"time_left {LETTERS[game.turn]} {left} {stones}")
 
     def _ask(self, command: str) -> str:
         self.process.send(command, within=self.settings.startup)

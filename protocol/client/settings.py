@@ -26,6 +26,7 @@ DIALECTS = {
 OWN_COMMAND = "ninefold"
 MAX_NAME = 100
 MAX_SECONDS = 10**7
+NO_LIMIT = ("inf", "infinite")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ class EngineSettings:
 
 
 def parse_settings(words: Iterable[str]) -> EngineSettings:
-    """Read `KEY=VALUE` words. A later one replaces an earlier one, and `tc` and `st` replace each other."""
+    """Read `KEY=VALUE` words. A later one replaces an earlier one of its key."""
     fields: dict[str, Any] = {}
     options: dict[str, tuple[str, str]] = {}
     for word in words:
@@ -84,8 +85,6 @@ def parse_settings(words: Iterable[str]) -> EngineSettings:
         if key not in _READERS:
             raise InputError(f"unknown engine setting {quoted(key)}: {suggestion(key, [*_READERS, 'option.NAME'])}")
         fields[key] = value if key == "cmd" else _read(key, value)
-        if key in ("tc", "st"):
-            fields.pop("st" if key == "tc" else "tc", None)
     if "cmd" in fields:  # a path that names a file as it stands needs no quotes
         is_file = os.path.isfile(os.path.join(fields.get("dir") or "", fields["cmd"]))
         fields["cmd"] = (fields["cmd"],) if is_file else _read("cmd", fields["cmd"])
@@ -165,7 +164,7 @@ def _count(text: str) -> int:
 
 
 def _time_control(text: str) -> TimeControl | None:
-    if text.lower() in ("inf", "infinite"):
+    if text.lower() in NO_LIMIT:
         return None
     moves, slash, clock = text.rpartition("/")
     base, plus, increment = clock.partition("+")
@@ -187,7 +186,7 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "dir": (lambda text: text or None, "a directory"),
     "proto": (_dialect, f"one of {', '.join(DIALECTS)}"),
     "tc": (_time_control, "[MOVES/]SECONDS[+INCREMENT], as in 10+0.1 or 40/60"),
-    "st": (_seconds, _SECONDS),
+    "st": (lambda text: None if text.lower() in NO_LIMIT else _seconds(text), _SECONDS),
     "nodes": (_count, "a whole number above 0"),
     "depth": (_count, "a whole number above 0"),
     "timemargin": (_amount, f"a number of ms from 0 to {MAX_SECONDS:,}"),

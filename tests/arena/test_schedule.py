@@ -92,6 +92,18 @@ def test_a_clock_is_paid_after_each_turn_and_refilled_after_each_period():
     assert (clocks.limits(1).clock, clocks.limits(1).allowed) == (None, 3.05)
 
 
+@pytest.mark.parametrize("words", [["tc=120", "st=5"], ["st=5", "tc=120"]])
+def test_a_move_has_the_less_of_its_own_time_and_the_clock(words):
+    clocks = Clocks([parse_settings(words)] * 2)
+    clocks.charge(1, 118)
+    assert [clocks.limits(seat).allowed for seat in (0, 1)] == [5.05, 2]
+
+
+def test_a_codingame_bot_gets_no_clock_unless_it_is_given_one():
+    plan = make_plan(True, game="codingame", engine=[["proto=codingame"], []])
+    assert [str(engine.tc) for engine in plan.engines] == ["None", "2+0.02"]
+
+
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
 def test_a_book_holds_moves_positions_or_both(tmp_path, encoding, newline):
     lines = ["# a book", "1,1  0,0 # centre", "", ".../.X./... O 1,1", "position fen 3/1x1/3 o - moves 0,0", "startpos"]

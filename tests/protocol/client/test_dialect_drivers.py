@@ -6,8 +6,9 @@ import time
 import pytest
 
 from engine.registry import new_game
+from protocol.client.clocks import Clocks
 from protocol.client.driver import Clock, MoveLimits, open_driver
-from protocol.client.faults import CannotStart, IllegalReply, Refusal
+from protocol.client.faults import CannotStart, IllegalReply, Refusal, Timeout
 from protocol.client.settings import parse_settings
 from tests import transcript
 
@@ -121,6 +122,9 @@ def test_a_fault_is_named(dialect, spec, table, fault, words):
         (MoveLimits(120, clock=Clock(59.9, 1)), ["time_settings 59 0 0", "time_left w 59 0"]),
         (MoveLimits(120, clock=Clock(60, 0, 40)), ["time_settings 0 60 40", "time_left w 60 40"]),
         (MoveLimits(120, movetime=2.5), ["time_settings 0 2 1", "time_left w 2 1"]),
+        (MoveLimits(120, movetime=5, clock=Clock(900, 0)), ["time_settings 0 5 1", "time_left w 5 1"]),
+        (MoveLimits(120, movetime=5, clock=Clock(25, 0, 10)), ["time_settings 0 2 1", "time_left w 2 1"]),
+        (MoveLimits(120, movetime=5, clock=Clock(2.5, 0, 10)), ["time_settings 0 1 4", "time_left w 1 4"]),
         (MoveLimits(120, nodes=5), []),
     ],
 )
@@ -163,3 +167,43 @@ def test_a_gomocup_engine_gets_a_pause_after_its_move_for_which_it_is_not_charge
         assert time.monotonic() - began - reply.seconds >= 0.5
         driver.begin(game_at("gomoku"))
         assert time.monotonic() - began - reply.seconds >= 1
+
+
+def limits_of(driver):
+    return Clocks([driver.settings] * 2).limits(0)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "table", "lines"),
+    [
+        ("ugi", {"go": "bestmove 7,7\n"}, ["go p1time 120000 p2time 120000 p1inc 0 p2inc 0 movetime 5000"]),
+        ("gomocup", {"BEGIN": "7,7\n"}, ["INFO timeout_match 120000", "INFO timeout_turn 5000"]),
+    ],
+)
+def test_an_engine_is_told_both_its_clock_and_its_time_for_a_move(dialect, table, lines):
+    log, table = [], table | {"ugi": "ugiok\n", "isready": "readyok\n", "START": "OK\n"}
+    with scripted(table, f"proto={dialect}", "tc=120", "st=5", log=log) as driver:
+        driver.begin(game := game_at("gomoku"))
+        ask(driver, game, limits_of(driver))
+    assert set(lines) <= set(log)
+
+
+@pytest.mark.parametrize("dialect", ["ugi", "ugi-a1", "gtp", "gomocup", "codingame"])
+@pytest.mark.parametrize("limits", [("tc=0.02", "st=600"), ("st=0.02", "tc=600")])
+def test_the_nearer_of_the_two_deadlines_holds(dialect, limits, monkeypatch):
+    monkeypatch.setattr("protocol.client.codingame.FIRST_TURN_MS", 1)
+    mute = GTP | {"genmove": ""} if dialect == "gtp" else {"ugi": "ugiok\n", "isready": "readyok\n", "START": "OK\n"}
+    with scripted(mute, f"proto={dialect}", "timemargin=0", *limits) as driver:
+        driver.begin(game := game_at("codingame" if dialect == "codingame" else "gomoku"))
+        with pytest.raises(Timeout, match=r"no answer in 0\.020 s"):
+            ask(driver, game, limits_of(driver))
+
+
+@pytest.mark.parametrize("dialect", ["ugi", "gtp", "gomocup"])
+def test_ninefold_keeps_to_the_nearer_of_the_two(dialect):
+    """By the other alone it would think for hours, and run out of the margin."""
+    with driver_of([sys.executable, "-P", "-m", "launch", "--option", "Hash=1"], f"proto={dialect}") as driver:
+        for seconds, left in (0.05, 10**6), (10**6, 0.5):
+            driver.begin(game := game_at("gomoku", "7,7 0,0"))
+            clock = Clock(left, 0)
+            assert ask(driver, game, MoveLimits(60, seconds, clocks=[clock] * 2, clock=clock))

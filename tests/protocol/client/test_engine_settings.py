@@ -28,8 +28,9 @@ def test_time_controls(text, control):
 
 
 def test_later_words_win():
-    settings = parse_settings(["tc=1", "option.hash=1", "nodes=5", "st=2", "option.Hash=2"])
-    assert (settings.tc, settings.st, settings.nodes, settings.options) == (None, 2, 5, (("Hash", "2"),))
+    settings = parse_settings(["tc=1", "option.hash=1", "nodes=5", "st=2", "option.Hash=2", "tc=3"])
+    assert (settings.tc, settings.st, settings.nodes, settings.options) == (TimeControl(3), 2, 5, (("Hash", "2"),))
+    assert parse_settings(["tc=1", "st=2", "tc=inf", "st=inf"]) == parse_settings([])
 
 
 @pytest.mark.parametrize(
