@@ -76,7 +76,10 @@ def read_book(path: Path, start: Game) -> tuple[Opening, ...]:
     """Every opening of a file, in our notation or one of c-gomoku-cli's, each checked against the rules."""
     texts = (text.partition("#")[0].strip() for text in read_text(path, MAX_MIB, fallback="cp1252").split("\n"))
     lines = {number: line for number, line in enumerate(texts, 1) if line}
-    foreign = gomoku_openings.reader_for(start, lines.values())
+    try:
+        foreign = gomoku_openings.reader_for(start, lines)
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
     book = []
     for number, line in lines.items():
         try:

@@ -5,37 +5,63 @@ k10j10i9              a column's letter, I included, and a row from 1 at the top
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
-from engine.errors import MoveError, quoted
+from engine.errors import InputError, MoveError, quoted
 from engine.game import Game
 from engine.grid.game import GridGame
 from protocol.gomoku import rule_of
 
-OFFSETS = re.compile(r"-?[0-9]{1,3}(?:[\s,]++-?[0-9]{1,3})++[\s,]*+")
-NOT_OUR_MOVES = re.compile(r"-|,\s*+-?[0-9]++\s*+,")  # a sign, or a comma after a whole cell
+OFFSETS = re.compile(r"[-+]?[0-9]{1,3}(?:[\s,]++[-+]?[0-9]{1,3})++[\s,]*+")
+SIGN = re.compile(r"[-+]")
+COMMA_BETWEEN_CELLS = re.compile(r",\s*+[0-9]++\s*+,\s*+[0-9]")
+SPACE_BETWEEN_CELLS = re.compile(r"[0-9]\s++[0-9]")
 SQUARES = re.compile(r"(?:[a-z][0-9]{1,2}[\s,]*+)++", re.IGNORECASE)
 
 
-def reader_for(start: Game, lines: Iterable[str]) -> Callable[[Game, str], Game | None] | None:
-    """How to read every line of a file, if it is one of these. Alone, `3,4` is taken for a move of ours.
+def reader_for(start: Game, lines: Mapping[int, str]) -> Callable[[Game, str], Game | None] | None:
+    """How to read every line of a file, if it is one of these. The lines come by their numbers.
 
     Offsets look like our moves with commas between them, so they are believed only in Gomoku.
     """
     if not isinstance(start, GridGame) or start.spec.dimensions != 2:
         return None
-    is_gomoku = rule_of(start) is not None
-    for line in lines:
-        if SQUARES.fullmatch(line):
-            return _read_squares
-        if is_gomoku and OFFSETS.fullmatch(line) and NOT_OUR_MOVES.search(line):
-            return _read_offsets
-    return None
+    if rule_of(start) is not None and _has_offsets(lines, start.spec.width // 2):
+        return _read_offsets
+    return _read_squares
+
+
+def _has_offsets(lines: Mapping[int, str], centre: int) -> bool:
+    """One slip of the hand must not move every opening, so a file that speaks for both readings is refused."""
+    numeric = {number: line for number, line in lines.items() if OFFSETS.fullmatch(line)}
+    unsigned = {number: line for number, line in numeric.items() if not SIGN.search(line)}
+    theirs = next((n for n, line in numeric.items() if n not in unsigned or COMMA_BETWEEN_CELLS.search(line)), None)
+    ours = next((n for n, line in unsigned.items() if SPACE_BETWEEN_CELLS.search(line)), None)
+    if theirs and ours:
+        raise InputError(
+            f"line {theirs} has a sign or a comma between two cells, as offsets from the centre do,"
+            f" and line {ours} has only a space there, as moves do: write them all one way"
+        )
+    lone = next((n for n, line in unsigned.items() if len(_numbers(line)) == 2), None)
+    if lone and not ours and len(unsigned) == len(lines):  # then the other reading must not be nearer the centre
+        nearer_as_cells = sum(value - abs(value - centre) for line in lines.values() for value in _numbers(line))
+        if nearer_as_cells > 0 if theirs else nearer_as_cells < 0:
+            cell = "{},{}".format(*_numbers(lines[lone]))
+            raise InputError(
+                f"line {lone} may be a cell or an offset from the centre:"
+                + (f" mend the commas of line {theirs}" if theirs else f" write `moves {cell}`")
+                + f" if the file has cells, or write `+{cell}` if it has offsets"
+            )
+    return theirs is not None
+
+
+def _numbers(line: str) -> list[int]:
+    return [int(number) for number in re.findall("-?[0-9]+", line)]
 
 
 def _read_offsets(start: Game, line: str) -> Game:
     assert isinstance(start, GridGame)
-    numbers = [int(number) for number in re.findall("-?[0-9]+", line)] if OFFSETS.fullmatch(line) else []
+    numbers = _numbers(line) if OFFSETS.fullmatch(line) else []
     if not numbers or len(numbers) % 2:
         raise MoveError(f"this file has offsets from the centre, as in 0,0, -1,2, and {quoted(line)} is not such pairs")
     centre = start.spec.width // 2

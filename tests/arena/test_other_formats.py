@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from arena.formats.gomoku_openings import reader_for
 from arena.openings import read_book
 from arena.report.write import write_report
 from engine.errors import InputError
@@ -17,32 +16,46 @@ from tests.records import SAMPLES, random_record
         ("gomoku S20", ["0,0", "8,-3, 6,-4"], ["10,10", "18,7 16,6"]),
         ("gomoku", ["0,0,1,1", "2,2 , 3,3,"], ["7,7 8,8", "9,9 10,10"]),
         ("gomoku", ["h8i9a15", "O1 j10"], ["7,7 8,8 0,14", "14,0 9,9"]),
+        ("gomoku", ["7,7", "3,4", "7,7 8,8", "startpos moves 1,1"], ["7,7", "3,4", "7,7 8,8", "1,1"]),
+        ("gomoku", ["7,7", "3,4"], ["7,7", "3,4"]),
+        ("gomoku", ["moves 0,0", "1,1"], ["0,0", "1,1"]),
+        ("gomoku", ["+0,0", "1,1"], ["7,7", "8,8"]),
+        ("qubic", ["1,1,1 2,2,2"], ["1,1,1 2,2,2"]),
     ],
 )
-def test_c_gomoku_cli_openings(spec, lines, openings):
-    start = new_game(spec)
-    read_line = reader_for(start, lines)
-    assert [" ".join(read_line(start, line).history_words()) for line in lines] == openings
-
-
-def test_our_own_openings_are_not_taken_for_offsets():
-    assert reader_for(new_game("gomoku"), ["7,7", "7,7 8,8", "x14/15 o -", "startpos moves 1,1"]) is None
-    assert reader_for(new_game("qubic"), ["1,1,1 2,2,2"]) is None
-    assert reader_for(new_game("ultimate"), ["4,4, 3,3"]) is None
+def test_a_book_is_read_as_its_lines_are_written(tmp_path, spec, lines, openings):
+    (tmp_path / "book").write_text("\n".join(lines))
+    assert [" ".join(opening.moves) for opening in read_book(tmp_path / "book", new_game(spec))] == openings
 
 
 @pytest.mark.parametrize(
-    ("line", "message"),
+    ("spec", "text", "message"),
     [
-        ("8,-3", "8,-3 from the centre is off the board of 15x15"),
-        ("0,0, 1", "not such pairs"),
-        ("h8h8", "h8: illegal move 7,7"),
+        ("gomoku", "8,-3", "8,-3 from the centre is off the board of 15x15"),
+        ("gomoku", "0,0, 1", "not such pairs"),
+        ("gomoku", "h8h8", "h8: illegal move 7,7"),
+        ("ultimate", "4,4, 3,3", "line 1: .*4,4,"),
+        ("gomoku", "7,7 6,6\n7,7 5,5\n7,7 6,5,", "line 3: .*6,5,"),
+        ("gomoku", "7,7\n6,6,", "line 2: .*6,6,"),
+        ("gomoku", "7,7 6,6\n7,7, 5,5", "line 2 has a sign or a comma .* line 1 has only a space"),
+        ("gomoku", "7,7 6,6\n7,7 -5,5", "line 2 has a sign or a comma .* line 1 has only a space"),
+        ("gomoku", "7,7\n7,7, 5,5", "line 1 may be a cell or an offset .* commas of line 2"),
+        ("gomoku", "0,0\n1,1", r"line 1 may be a cell or an offset .* `moves 0,0` .* `\+0,0`"),
     ],
 )
-def test_a_bad_opening_is_quoted_as_the_file_spells_it(line, message):
-    start = new_game("gomoku")
+def test_a_bad_opening_is_quoted_as_the_file_spells_it(tmp_path, spec, text, message):
+    (tmp_path / "book").write_text(text)
     with pytest.raises(InputError, match=message):
-        reader_for(start, [line])(start, line)
+        read_book(tmp_path / "book", new_game(spec))
+
+
+def test_no_stray_comma_or_sign_moves_another_lines_opening(tmp_path):
+    path, start = tmp_path / "book", new_game("gomoku")
+    for first, line in ("7,7 6,6", "7,7 6,5 5,5"), ("7,7", "7,7 6,5"), ("7,7", "6,5"):
+        for place, slip in [*((place, ",") for place in range(len(line) + 1)), *[(4, "-")] * (" " in first)]:
+            path.write_text(f"{first}\n{line[:place]}{slip}{line[place:]}")
+            with pytest.raises(InputError, match="line 2"):
+                read_book(path, start)
 
 
 def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
