@@ -1,6 +1,7 @@
 import re
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -37,7 +38,14 @@ def test_ninefold_plays_itself_beside_a_strangers_modules(arena):
 
 def test_the_example_engine_plays_whole_games(arena):
     example = ["--engine", f"cmd='{sys.executable}' {EXAMPLE.name}", f"dir={EXAMPLE.parent}", "nodes=1"]
-    games = arena.referee("match --games 10", example, arena.mock("mock"))
+    book = ["4,4 3,3", "9/4x4/9/9/9/9/9/9/9 o 4,1", "9/4x4/9/9/9/9/9/9/9 o 4,1 moves 4,4"]
+    for length, rng in enumerate(map(Random, range(8))):
+        game = new_game("ultimate")
+        for _ in range(5 * length):
+            game.play(game.random_move(rng))
+        book.append(game.fen())
+    (arena.folder / "book").write_text("\n".join(book))
+    games = arena.referee(f"match --openings book --rounds {len(book)}", example, arena.mock("mock"))
     assert {game["reason"] for game in games} == {"rules"}
     assert games[0]["players"] == ["random_engine", "mock"]
 
