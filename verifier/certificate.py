@@ -69,7 +69,7 @@ class Reader:
                     raise Hole(f"only {HEADER} is known here: a later version needs a later checker")
                 body = ["game"]
             case ["game", *parts]:
-                self.rules = Rules(" ".join(part if "=" in part else part.upper() for part in parts))
+                self.rules = Rules(re.sub(r"[lsnd](?=\d)", lambda letter: letter[0].upper(), " ".join(parts)))
                 self.cell_named = {name: cell for cell, name in enumerate(self.rules.names)}
                 self.start, body = self.rules.set_up([0, 0], 0, None), ["position", "moves", *body]
             case ["position", cells, "x" | "o" as turn, last]:
@@ -119,13 +119,18 @@ class Reader:
         return int(word)
 
     def set_up(self, cells: str, turn: int, last: str) -> Position:
-        runs = re.findall(r"[0-9]{1,4}|[^/]", cells)
-        marks = "".join("." * int(run) if "0" <= run[0] <= "9" else run for run in runs[: self.rules.cells + 1])
-        if len(marks) != self.rules.cells or set(marks) - set("xo."):
-            raise Hole("the position does not fit the board")
-        marked = list(zip(self.rules.reading_order, marks, strict=True))
-        owned = [sum(1 << cell for cell, mark in marked if mark == team) for team in TEAMS]
-        return self.rules.set_up(owned, turn, None if last == "-" else self.cell(last))
+        rules = self.rules
+        if len(cells) > 5 * rules.cells or re.search("[^0-9xo./]|[0-9]{5}|(?<![0-9])0+(?![0-9])", cells):
+            raise Hole("the position has something that is no mark, and no run of empty cells")
+        rows = re.sub("[0-9]+", lambda run: "." * int(run[0]), cells).split("/")
+        marks = "".join(rows)
+        if len(marks) != rules.cells or (len(rows) > 1 and set(map(len, rows)) != {rules.width}):
+            raise Hole("the position's rows do not fit the board")
+        marked = dict(zip(rules.reading_order, marks, strict=True))
+        if last != "-" and marked[self.cell(last)] == ".":
+            raise Hole("the position's last move is an empty cell")
+        owned = [sum(1 << cell for cell, mark in marked.items() if mark == team) for team in TEAMS]
+        return rules.set_up(owned, turn, None if last == "-" else self.cell(last))
 
     def symmetry(self, images: tuple[int, ...]) -> tuple[int, ...]:
         lines = set(self.rules.lines[self.rules.board])

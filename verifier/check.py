@@ -91,9 +91,7 @@ class Checker:
         zones = self.after(position, cell, number, passes)
         if not passes:
             return zones
-        own, free = position.owned[self.team], ~position.owned[1 - self.team]
-        lines = self.rules.lines[self.rules.board]
-        near = [line & free for line, _ in lines if not line & own and (line & free).bit_count() <= passes]
+        near = [gaps for gaps in self.rules.open_lines(position, 1 - self.team) if gaps.bit_count() <= passes]
         return tuple(
             zone | 1 << cell | union(gaps for gaps in near if gaps.bit_count() <= k) for k, zone in enumerate(zones, 1)
         )

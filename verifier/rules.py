@@ -10,7 +10,7 @@ from verifier import Hole
 
 X, O, DRAW, PLAYING = range(4)  # noqa: E741
 TEAMS = ("x", "o")
-MAX_CELLS = 4096
+MAX_SIDE, MAX_CELLS = 25, 4096
 OPTIONS = ("free=nearest", "line=exact", "send=mirror", "tiebreak=count", "rule=renju")
 
 
@@ -37,14 +37,15 @@ def union(sets: Iterable[int]) -> int:
 
 class Rules:
     def __init__(self, spec: str) -> None:
-        found = re.fullmatch(r"(?:l(\d\d?) )?s(\d\d?) n([1-4])(?: d([2-4]))?((?: [a-z=]+)*)", spec.lower())
-        if not found or not set(found[5].split()) <= set(OPTIONS):
+        found = re.fullmatch(r"(?:L(\d\d?) )?S(\d\d?) N([1-4])(?: D([2-4]))?((?: [a-z=]+)*)", spec, re.ASCII)
+        if not found or sorted(found[5].split()) != sorted(set(found[5].split()) & set(OPTIONS)):
             raise Hole("the game is not the canonical spec of a grid for two teams")
         side, self.depth, dimensions = int(found[2]), int(found[3]), int(found[4] or 2)
         self.spec, length, self.cells = spec, int(found[1] or side), side ** (dimensions * self.depth)
         self.nearest, exact, mirror, self.by_count, self.renju = (option in found[5].split() for option in OPTIONS)
-        if not 2 <= length <= side or self.cells > MAX_CELLS:
-            raise Hole(f"the game needs 2 <= L <= S, and at most {MAX_CELLS} cells")
+        if not 2 <= length <= side <= MAX_SIDE or self.cells > MAX_CELLS:
+            raise Hole(f"the game needs 2 <= L <= S <= {MAX_SIDE}, and at most {MAX_CELLS} cells")
+        self.width = side**self.depth
         self.flat, self.exact = self.depth == 1, (exact or self.renju, exact)
         if (self.renju and (length, self.depth, dimensions, exact) != (5, 1, 2, False)) or (
             self.by_count and self.flat

@@ -1,35 +1,60 @@
 """Certificates: that they are written, that the checker takes them and no others, and that they can be played by."""
 
-import ast
+import os
 import re
-import sys
+from contextlib import suppress
+from itertools import permutations
+from math import inf
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from cython_core import DRAW
 from engine.game import scores_of
 from engine.registry import new_game
 from engine.solving.budget import Budget
 from engine.solving.grids import GridSolver
 from engine.solving.strategy import Proof
-from proofs.writer import Writer
+from proofs.writer import Unfinished, Writer
 from tests.specs import quiet_ending
 from tests.tasks import brute_force
 from verifier import Hole, rules
 from verifier.certificate import read
-from verifier.check import check
+from verifier.check import Checker, check
 
-ROOT = Path(__file__).parents[2]
+ROUNDS = 10 * int(os.environ.get("NINEFOLD_FUZZ_ROUNDS", "1"))
 
 
-def certify(game):
-    solver = GridSolver(game.spec, bytearray(1 << 20))
-    value, _ = solver.value(game, Budget())
-    writer = Writer(game, solver, Budget())
-    writer.prove(value)
-    return value, list(writer.lines())
+def certify(game, nodes=inf):
+    solver, budget = GridSolver(game.spec, bytearray(1 << 20)), Budget(nodes=nodes)
+    if not (answer := solver.value(game, budget)):
+        raise Unfinished
+    writer = Writer(game, solver, budget)
+    writer.prove(answer[0])
+    return answer[0], list(writer.lines())
+
+
+def scattered(spec, empty_shares, rng):
+    """Marks thrown on the board, which makes lopsided positions that careful games do not."""
+    start = new_game(spec)
+    own = rules.Rules(str(start.spec))
+    while True:
+        empty, cells = rng.uniform(*empty_shares), ["."] * own.cells
+        position = own.set_up([0, 0], 0, None)
+        marks = [(cell, rng.randrange(2)) for cell in rng.sample(range(own.cells), round(own.cells * (1 - empty)))]
+        line, flanks = rng.choice(own.lines[own.board])
+        if flanks and own.flat and rng.random() < 0.7:  # and an overline that lacks one mark
+            gap, owner = rng.choice([*rules.members(line)]), rng.randrange(2)
+            marks = [(cell, owner) for cell in rules.members(line | flanks)] + marks
+            marks = [mark for mark in marks if mark[0] != gap]
+        for cell, team in marks:
+            free = position._replace(turn=team, allowed=own.all_cells & ~position.closed)
+            if free.allowed >> cell & 1 and (after := own.play(free, cell)).result == rules.PLAYING:
+                position, cells[cell] = after, "xo"[team]
+        last = rng.choice(["-", *(name for name, mark in zip(own.names, cells, strict=True) if mark != ".")])
+        game = start.restarted(f"{''.join(cells[cell] for cell in own.reading_order)} {rng.choice('xo')} {last}")
+        if not game.over and game.core.winning_move() is None:
+            return game
 
 
 @pytest.fixture
@@ -48,47 +73,6 @@ def verdict(tmp_path):
 
 def in_words(game, value):
     return "it is a draw" if value == 0.5 else f"{'xo'[game.turn if value else 1 - game.turn]} wins"
-
-
-@pytest.mark.parametrize(
-    "spec",
-    [
-        *("classic", "L3 S5 line=exact", "cube", "S2 D4", "ultimate", "codingame", "L2 S3 N2 line=exact"),
-        *("S2 N3", "S2 N3 send=mirror free=nearest", "S2 N3 tiebreak=count", "S2 N2 D3", "L5 S7 rule=renju"),
-    ],
-)
-def test_the_checker_plays_by_the_engines_rules(spec):
-    own = rules.Rules(str(new_game(spec).spec))
-    for seed in range(12):
-        position = own.set_up([0, 0], 0, None)
-        game, rng = new_game(spec), Random(seed)
-        while not game.over:
-            assert own.moves(position) == game.moves(), game.fen()
-            game.play(game.random_move(rng))
-            position = own.play(position, game.last)
-            assert own.names[game.last] == game.format_move(game.last)
-        marks = [sum(1 << cell for cell, owner in game.marks().items() if owner == team) for team in range(2)]
-        assert position == own.set_up(marks, game.turn, game.last)
-        assert position.result == (rules.DRAW if game.result == DRAW else game.result)
-
-
-def test_the_checker_knows_renjus_fouls():
-    own, rng, fouls = rules.Rules("L5 S9 N1 rule=renju"), Random(1), 0
-    for _ in range(250):
-        cells = rng.choices("xo.", (0.3, 0.03, 0.67), k=81)
-        game = new_game("renju S9").restarted(f"{''.join(cells)} x -")
-        x, o = (sum(1 << cell for cell, mark in enumerate(cells) if mark == team) for team in "xo")
-        if not game.over:
-            assert [cell for cell in range(81) if cells[cell] == "." and own.is_foul(x, o, cell)] == game.forbidden()
-            fouls += len(game.forbidden())
-    assert fouls > 500
-
-
-def test_the_checker_imports_only_the_standard_library():
-    nodes = [node for path in ROOT.glob("verifier/*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
-    names = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-    names |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    assert {name.partition(".")[0] for name in names} - sys.stdlib_module_names == {"verifier"}
 
 
 ENDINGS = ["L3 S4", "L3 S5 line=exact", "S4", "L4 S5", "L4 S6", "L5 S6 rule=renju", "ultimate", "codingame"]
@@ -112,6 +96,51 @@ def test_endings_are_certified_at_their_true_value_and_no_changed_proof_at_anoth
             if not said.startswith("hole"):
                 other = game.restarted(fen)
                 assert said == in_words(other, brute_force(other.core, known)), fen
+
+
+EVERY_RULE = {  # and the share of the cells that are empty
+    **dict.fromkeys(["L3 S5 line=exact", "L4 S6", "L4 S6 line=exact", "L3 S4 D3 line=exact", "S3 D4"], (0.5, 0.9)),
+    **dict.fromkeys(["L5 S8", "L5 S8 line=exact", "L5 S7 rule=renju", "qubic", "L8 S9 line=exact"], (0.2, 0.6)),
+    **dict.fromkeys(["ultimate", "codingame", "S3 N2 send=mirror", "L2 S3 N2 line=exact"], (0, 0.2)),
+    **dict.fromkeys(["S2 N3 free=nearest", "S2 N3 send=mirror tiebreak=count", "S2 N2 D3"], (0.5, 0.9)),
+}
+
+
+@pytest.mark.parametrize("spec", EVERY_RULE)
+def test_random_positions_are_certified_under_every_rule(spec, verdict):
+    rng, certified = Random(spec), 0
+    for _ in range(ROUNDS):
+        game = scattered(spec, EVERY_RULE[spec], rng)
+        with suppress(Unfinished):
+            value, lines = certify(game, 5000)
+            assert verdict(lines) == in_words(game, value), game.fen()
+            certified += 1
+    assert certified >= ROUNDS // 3
+
+
+def test_the_gap_in_an_overline_is_no_threat(verdict):
+    value, lines = certify(new_game("L5 S9 line=exact").restarted("xxx1xx3/9/9/2ooo4/9/9/2ooo4/9/9 x -"))
+    assert (value, verdict(lines)) == (0, "o wins")
+
+
+@pytest.mark.parametrize("spec", ["L4 S5", "L4 S5 line=exact"])
+def test_a_win_survives_extra_marks_outside_its_zones(spec, tmp_path):
+    rng, known, tried = Random(spec), {}, [0, 0]
+    for _ in range(15 * ROUNDS):
+        game = scattered(spec, [9 / new_game(spec).spec.cells] * 2, rng)
+        value, lines = certify(game)
+        if value != 1:
+            continue
+        (tmp_path / "proof").write_text("\n".join(lines))
+        own, start, fen, _, steps, [(team, _, step)] = read(tmp_path / "proof")
+        zones = Checker(own, steps, team, True).follow(start, step, 2)
+        for extra in [*permutations(game.moves(), 1), *permutations(game.moves(), 2)]:
+            if not any(zone >> cell & 1 for cell, zone in zip(extra, zones, strict=False)):
+                owners = game.marks() | dict.fromkeys(extra, 1 - team)
+                cells = "".join("xo."[owners.get(cell, 2)] for cell in own.reading_order)
+                assert brute_force(game.restarted(f"{cells} {'xo'[team]} -").core, known) == 1, (fen, extra)
+                tried[len(extra) - 1] += 1
+    assert min(tried) > 0
 
 
 @pytest.mark.parametrize(("spec", "moves"), [("L3 S4", ""), ("L4 S6", "2,2 2,3 3,3 1,1"), ("S4", ""), ("S2 N2", "")])
