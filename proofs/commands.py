@@ -18,6 +18,7 @@ NOT_PROVEN = 1
 @click.option("--moves", metavar="LIST", default="", help='Begin after these moves, as in "4,4 3,3" or h8i9j10.')
 @click.option("--proof", metavar="FILE", type=FILE, help="Write a certificate, which `ninefold verify` checks.")
 @click.option("--state", metavar="FILE", type=FILE, help="Go on from this file, and save to it until the end.")
+@click.option("--overwrite", is_flag=True, help="Let --proof or --state replace a file of another kind.")
 @click.option("--multipv", metavar="N", default="1", help="Give the values of the best N moves.  [default: 1]")
 @click.option("--movetime", metavar="MS", type=click.IntRange(0, 2**63 - 1), help="Give up after so long.")
 @click.option("--nodes", metavar="N", type=click.IntRange(1, 2**63 - 1), help="Give up after so many.")

@@ -10,19 +10,21 @@ from typing import NamedTuple, cast
 
 import click
 
-from engine.errors import CommandError, printable
+from arena.files import same_file
+from arena.openings import is_dealt
+from engine.errors import CommandError, InputError, printable
 from engine.events import Info, Solved
 from engine.grid.game import GridGame
 from engine.jobs import SECONDS_PER_PROGRESS, Stop, deep_stacks
 from engine.session import Session
 from engine.solving.budget import Budget
-from engine.solving.grids import GridSolver
+from engine.solving.grids import Contradiction, GridSolver
 from proofs import saved
-from proofs.files import check_writable, write
+from proofs.files import begins_as, check_writable, write
 from proofs.writer import Unfinished, Writer, rules_for
 from protocol.native.replies import info_lines, solve_lines
 
-SECONDS_PER_SAVE = 300
+CERTIFICATE = rb"ninefold-proof\s"
 
 
 class Request(NamedTuple):
@@ -31,6 +33,7 @@ class Request(NamedTuple):
     moves: str
     proof: Path | None
     state: Path | None
+    overwrite: bool
     multipv: str
     movetime: int | None
     nodes: int | None
@@ -41,7 +44,7 @@ class Request(NamedTuple):
 
 
 def run(request: Request) -> bool:
-    """Whether all that was asked for is proven. Ctrl-C and SIGTERM stop it in good order."""
+    """Whether all that was asked for is proven. A signal stops it in good order."""
     session, stop = Session(), Stop()
     session.set_game(request.spec)
     session.set_position(request.position, request.moves.split())
@@ -52,46 +55,77 @@ def run(request: Request) -> bool:
         raise CommandError("--proof, --state and --scheduler are for grids, and this is a dice game")
     if request.proof:
         rules_for(cast(GridGame, session.game))
-    for path in filter(None, (request.proof, request.state)):
-        check_writable(path)
-    if request.proof and request.state and request.proof.resolve() == request.state.resolve():
-        raise CommandError("--proof and --state name the same file")
+    check_files(request)
     with ExitStack() as stack, ThreadPoolExecutor(1) as thread:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in stopping_signals():
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
         with deep_stacks():
-            work = thread.submit(solve, request, session, stop)
+            work = thread.submit(solve_and_save, request, session, stop)
         while not work.done():
             wait([work], timeout=0.2)
         return work.result()
 
 
-def solve(request: Request, session: Session, stop: Stop) -> bool:
-    game, solver, due = cast(GridGame, session.game), cast(GridSolver, session.solver()), float(SECONDS_PER_SAVE)
-    say: Callable[[str], None] = (lambda _text: None) if request.quiet else click.echo
+def check_files(request: Request) -> None:
+    if request.proof and request.state and same_file(request.proof, request.state):
+        raise CommandError("--proof and --state name the same file")
+    if request.proof:
+        check_writable(request.proof, "a certificate", CERTIFICATE, request.overwrite)
+    if request.state:
+        check_writable(request.state, "a saved solve", saved.START, request.overwrite)
+
+
+def stopping_signals() -> list[int]:
+    """Under `nohup` a hangup stays ignored."""
+    others = [getattr(signal, name) for name in ("SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    return [signal.SIGINT, signal.SIGTERM, *(number for number in others if signal.getsignal(number) != signal.SIG_IGN)]
+
+
+def solve_and_save(request: Request, session: Session, stop: Stop) -> bool:
+    if not request.state:
+        return solve(request, session, stop, lambda: None)
+    resumes = begins_as(request.state, saved.START)
+    if resumes:
+        saved.restore(request.state, session)
+        if session.settings.hash > int(request.mebibytes) and not request.quiet:
+            click.echo(f"info string going on with --hash {session.settings.hash}, to keep all of the saved work")
+    saver = saved.Saver(request.state, session)
+    with ExitStack() as stack:
+        stack.callback(saver.save)
+        try:
+            return solve(request, session, stop, saver.save_if_due)
+        except Contradiction:
+            stack.pop_all()
+            if resumes:
+                raise InputError(f"{request.state} has facts that are false in this game: name a new file") from None
+            raise
+
+
+def solve(request: Request, session: Session, stop: Stop, save_if_due: Callable[[], None]) -> bool:
+    game, solver = cast(GridGame, session.game), cast(GridSolver, session.solver())
     seconds, nodes = 0.0, 0
 
+    def say(text: str) -> None:
+        save_if_due()
+        if not request.quiet:
+            click.echo(text)
+
     def hear(info: Info) -> None:
-        nonlocal due, seconds, nodes
+        nonlocal seconds, nodes
         seconds, nodes = info.seconds, info.nodes
         say(info_lines(info, session))
-        if request.state and seconds >= due:
-            saved.save(request.state, game, solver)
-            due = seconds + SECONDS_PER_SAVE
 
-    if request.state and request.state.exists():
-        saved.restore(request.state, game, solver)
     with ExitStack() as stack:
-        if request.state:
-            stack.callback(saved.save, request.state, game, solver)
         if request.scheduler:
             from proofs.sharing import Sharer
 
-            solver.help = sharer = Sharer(request.scheduler, solver, session.settings.hash)
+            solver.help = sharer = Sharer(request.scheduler, solver, int(request.mebibytes))
             stack.callback(sharer.cluster.close)
         answer = session.solve(request.movetime, stop, hear, nodes=request.nodes)
         if request.scheduler:
             say(f"info string the cluster worked on {sharer.parts} parts")
+        if is_dealt(request.spec):  # part of the answer, which holds for no other deal
+            click.echo(f"info string this is for one random deal: {game.spec}")
         click.echo(solve_lines(answer, game, session.settings.hash))
         if not (request.proof and isinstance(answer, Solved)):
             return isinstance(answer, Solved)

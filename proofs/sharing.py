@@ -39,7 +39,7 @@ def solve_part(
         _kept.solver, _kept.purpose = GridSolver(game.spec, memory.allocate(mebibytes)), (spec, mebibytes)
     solver: GridSolver = _kept.solver
     position = game.kernel()[1]
-    solver.begin()
+    solver.begin(game)
     thread = threading.Thread(target=solver.prove, args=(position, attacker, budget))
     with deep_stacks():
         thread.start()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from cython_core import load
 from engine.errors import CommandError
 from engine.solving.blocking import Blocker, Blocks, can_block
-from engine.solving.grids import aside
+from engine.solving.grids import Contradiction, aside
 from verifier import Hole
 from verifier.certificate import END, HEADER, PASS, Claim, Step, mirrored
 from verifier.check import Checker
@@ -152,7 +152,8 @@ class Strategist:
             verdict = self.solver.prove(self.core, self.attacker, self.budget)
             if verdict is None or self.budget.spent:
                 raise Unfinished
-            assert verdict.wins == self.wins, "the solver contradicts itself"
+            if verdict.wins != self.wins:
+                raise Contradiction("the solver refutes a move that it proved")
             cell = verdict.move
         return self.add("play", (cell,), (self.after(position, cell, passed),))
 

@@ -27,6 +27,10 @@ BLOCKING_SHARE = 4  # of the memory, on a flat board
 FEW_MOVES = 256
 
 
+class Contradiction(Exception):
+    """The solver has proven what is false, so it was told a false fact or has a fault."""
+
+
 class Verdict(NamedTuple):
     """Whether an attacker can force a win."""
 
@@ -45,13 +49,17 @@ class GridSolver:
         self.search: Prover = kernel_for(spec).ProofSearch(whole[apart:])
         self._blocking_memory = whole[:apart]
         self._asking: tuple[GridGame, int] | None = None
+        self._begun: str | None = None
         self.depth, self.too_large = 0, False
         self.help: Callable[[GridGame, int, Budget], float] | None = None
         """Adds to what the search knows about a question, and says for how many nodes to go on before it does again."""
 
-    def begin(self) -> None:
-        self.search.age()
-        self.depth, self.too_large = 0, False
+    def begin(self, game: GridGame) -> None:
+        """What was learnt for another position gives way first. A solve that goes on keeps its work."""
+        fen = game.fen()
+        if self._begun not in (None, fen):
+            self.search.age()
+        self._begun, self.depth, self.too_large = fen, 0, False
 
     def value(self, game: GridGame, budget: Budget) -> tuple[float, Move | None] | None:
         first = self.search.favourite(game.kernel()[1], aside(budget))
@@ -128,7 +136,8 @@ class GridSolver:
                 game.play(verdict.move)
             else:
                 break
-        assert not game.over or scores_of(game.result, 2)[mover] == value, "the solver contradicts itself"
+        if game.over and scores_of(game.result, 2)[mover] != value:
+            raise Contradiction("the solver's best play ends otherwise than it proved")
         return game.history[start:]
 
     def resistance(self, game: GridGame, winner: int, budget: Budget) -> Move:

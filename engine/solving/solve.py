@@ -50,7 +50,7 @@ def solve(
         return value
 
     budget.report = report
-    solver.begin()
+    solver.begin(game)
     best = None if among else solver.value(game, budget)
     if best and best[1] is not None:
         lines.append(Line(best[0], None, [best[1]]))

@@ -26,7 +26,7 @@ class TableSolver:
     def too_large(self) -> bool:
         return self._solver.too_large
 
-    def begin(self) -> None:
+    def begin(self, _game: Game) -> None:
         pass
 
     def value(self, game: Game, budget: Budget) -> tuple[float, Move | None] | None:

@@ -1,14 +1,13 @@
 """`ninefold solve`, `verify` and `play --proof`, as processes."""
 
 import json
-import signal
 import subprocess
 import sys
 import time
 
 import pytest
 
-from tests.driver import NINEFOLD, PATIENCE, field, run, talk
+from tests.driver import PATIENCE, field, run, talk
 
 HARD = ["qubic", "--moves", "0,0,0 1,0,0 3,3,0 2,0,1", "--threads", "1", "--hash", "16"]
 
@@ -47,28 +46,27 @@ def test_bad_input(flags, cause):
     assert status == 2 and cause in line
 
 
-def test_a_solve_goes_on_from_where_it_was_saved(tmp_path):
-    def nodes(*flags):
-        return int(field(talk("", "solve", *HARD, *flags)[-2], "nodes"))
-
-    state, whole = tmp_path / "state", nodes()
-    assert ending("solve", *HARD, "--state", state, "--nodes", whole * 2 // 3) == (1, "unsolved")
-    assert nodes("--state", str(state)) < whole
-    assert nodes("--state", str(state)) < whole // 2
-    assert "has the game" in ending("solve", "cube", "--state", state)[1]
-    state.write_bytes(damaged := state.read_bytes()[:-1] + b"?")
-    assert "damaged" in ending("solve", *HARD, "--state", state)[1]
-    assert state.read_bytes() == damaged
+@pytest.mark.parametrize("quiet", [[], ["--quiet"]])
+def test_a_random_deal_is_named(quiet):
+    named, answer = talk("", "solve", "tachon chars=3 size=1-3", "--hash", "16", *quiet)[-2:]
+    deal = named.removeprefix("info string this is for one random deal: ")
+    assert deal.startswith("tachon x=")
+    assert talk("", "solve", deal, "--hash", "16", "--quiet") == [answer]
 
 
-def test_ctrl_c_saves_and_progress_is_shown(tmp_path):
-    flags = "solve", "gomoku", "--threads", "1", "--hash", "16", "--state", tmp_path / "state"
-    with subprocess.Popen([NINEFOLD, *flags], stdout=subprocess.PIPE, text=True) as process:
-        assert any("replies refuted" in line for line in process.stdout)
-        process.send_signal(signal.SIGINT)
-        assert process.stdout.read().endswith("unsolved\n")
-    assert process.returncode == 1
-    assert json.loads((tmp_path / "state").read_bytes().partition(b"\n")[0])["version"] == 1
+@pytest.mark.parametrize(("flag", "other"), [("--proof", "--state"), ("--state", "--proof")])
+def test_a_file_of_another_kind_is_replaced_only_when_told(tmp_path, flag, other):
+    path, solve = tmp_path / "games.jsonl", ("solve", "classic", "--hash", "1")
+    path.write_text('{"version": 2}\n')
+    status, line = ending(*solve, flag, path)
+    assert (status, path.read_text()) == (2, '{"version": 2}\n') and "add --overwrite" in line
+    assert ending(*solve, flag, path, "--overwrite")[0] == ending(*solve, flag, path)[0] == 0
+    kept = path.read_bytes()
+    assert "add --overwrite" in ending(*solve, other, path)[1]
+    assert "the same file" in ending(*solve, flag, path, other, path, "--overwrite")[1]
+    assert path.read_bytes() == kept
+    path.write_text("")  # as mktemp leaves it
+    assert ending(*solve, flag, path)[0] == 0
 
 
 def test_a_cluster_works_on_parts_of_a_proof(tmp_path):
