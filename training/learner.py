@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from cython_core.weights import Weights
+from engine.errors import InputError
 from training.games import Games
 from training.kinds import new_model
 
@@ -45,10 +46,21 @@ class Learner:
         self._rounds: list[Sequence[Games]] = []
         self._window: list[Games] = []
 
+    def is_finite(self) -> bool:
+        moments = [value for each in self.optimisers for held in each.state.values() for value in held.values()]
+        return all(values.isfinite().all() for values in [*self.model.state_dict().values(), *moments])
+
+    def _check_finite(self) -> None:
+        """Every network and state that is played with or written comes through here."""
+        if not self.is_finite():
+            raise InputError("the fit has made a weight that is not finite: the files hold the last good round")
+
     def weights(self, games: Sequence[str]) -> Weights:
+        self._check_finite()
         return Weights(self.kind, games, self.model.arrays())
 
     def state(self) -> dict[str, Any]:
+        self._check_finite()
         optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
         return {"model": self.model.state_dict(), "optimisers": optimisers, "steps": self.steps}
 

@@ -7,6 +7,7 @@ from arena.report.plots import Axis
 from training.match import Strength
 
 BAR = 40
+TITLE = "score against the default, with 95% intervals"
 Point = tuple[float, Strength]
 """Minutes of training, and the strength that they reached."""
 
@@ -20,7 +21,7 @@ def point_line(minutes: float, strength: Strength, fair: float) -> str:
 
 def strength_svg(spec: str, points: Sequence[Point], fair: float) -> str:
     x, y = Axis(0, 1.05 * points[-1][0], 60, 700), Axis(0, 1, 320, 50)
-    parts = [f'<text x="60" y="28" font-size="16">{escape(spec)}: score against the default, with 95% intervals</text>']
+    parts = [f'<text x="60" y="28" font-size="16">{escape(spec)}: {TITLE}</text>']
     for share in (0, 0.25, 0.5, 0.75, 1):
         parts.append(f'<path d="M60 {y(share)}H700" stroke="#ddd"/>')
         parts.append(f'<text x="52" y="{y(share) + 4}" text-anchor="end">{share:.0%}</text>')

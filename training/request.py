@@ -4,18 +4,21 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.files import same_file
 from cython_core import load
 from cython_core.general.networks import shipped_for
-from cython_core.weights import Weights, shipped
+from cython_core.weights import FORMAT, Weights, shipped
 from engine.errors import InputError
 from engine.game import Game
 from engine.grid.game import GridGame
 from engine.networks import read_network
 from engine.registry import new_game
 from training.files import MAX_DATA_CELLS
+from training.plot import TITLE
 
 MAX_CELLS = 1 << 16
 RANDOM = "random"
+HEAD_BYTES = 1 << 16  # in which a file says what it is
 
 
 @dataclass(frozen=True)
@@ -75,12 +78,23 @@ class TrainingFlags:
             raise InputError(f"cannot write {self.out}: --out must name a file in a folder that exists")
         if self.data and os.path.lexists(self.data) and not os.path.isdir(self.data):
             raise InputError(f"--data needs a folder, and {self.data} is a file")
+        resumes = self.resume and os.path.exists(self.state_file)
+        start = None if resumes or not self.start or self.start.lower() == RANDOM else Path(self.start)
         for path in (self.out, self.state_file, self.plot_file):
+            for flag, other in (("--start", start), ("--data", self.data)):
+                if other and same_file(path, other):
+                    raise InputError(f"this run writes {path}, which {flag} names too: give another --out")
             if os.path.exists(path) and not os.path.isfile(path):
                 raise InputError(f"cannot write {path}: it is not a plain file")
-            if os.path.exists(path) and not (self.overwrite or (self.resume and os.path.exists(self.state_file))):
+            if os.path.exists(path) and not (self.overwrite or resumes):
                 cure = f"there is no {self.state_file} to resume from" if self.resume else "add --resume to go on"
                 raise InputError(f"{path} exists: {cure}, or --overwrite to begin again")
+        for path, kind, sign in ((self.out, "a network", FORMAT), (self.plot_file, "a run's plot", TITLE)):
+            if resumes and os.path.exists(path):
+                with path.open("rb") as file:
+                    head = file.read(HEAD_BYTES)
+                if head and sign.encode() not in head:
+                    raise InputError(f"{path} is not {kind}, and resuming would replace it: move it away")
 
     def first_network(self, kind: str, game: Game) -> Weights | None:
         """The one to start from; None for random weights."""

@@ -1,8 +1,10 @@
 """A whole run of `ninefold train`: the rounds, what they leave on disk, and the closing match."""
 
 import contextlib
+import os
 import secrets
 from concurrent.futures import BrokenExecutor
+from itertools import count, filterfalse
 
 from arena.files import show_lines
 from arena.workers.cluster import Cluster
@@ -39,7 +41,10 @@ def begin(request: TrainingFlags, games: list[Game]) -> Checkpoint:
         kind, specs, suits, 60 * (request.minutes or DEFAULT_MINUTES), request.nodes or KINDS[kind].nodes, seed
     )
     first, learner = request.first_network(kind, games[0]), Learner(kind, seed)
-    return Checkpoint(plan, Progress(), learner, None if first is None or learner.model.take(first) else first)
+    teacher = None if first is None or learner.model.take(first) else first
+    if not learner.is_finite():
+        raise InputError(f"{request.start} has a weight that is not finite: start from another network")
+    return Checkpoint(plan, Progress(), learner, teacher)
 
 
 def save(request: TrainingFlags, run: Checkpoint) -> None:
@@ -60,11 +65,14 @@ def learn(request: TrainingFlags, run: Checkpoint, workers: Workers) -> None:
         "minutes     games   positions  value error  policy loss",
     )
     for played in rounds(plan, run.learner, progress, run.teacher, workers):
-        for number, lot in enumerate(played.lots if request.data else ()):
+        for lot in played.lots:
             if request.data and len(lot.lessons):
-                keep_games(request.data / f"{plan.seed}-{progress.rounds:05}-{number:03}.npz", lot)
+                names = (request.data / f"{plan.seed}-{progress.rounds:05}-{number:03}.npz" for number in count())
+                keep_games(next(filterfalse(os.path.lexists, names)), lot)  # another run may have had this seed
         save(request, run)
         show_lines(round_line(progress, played))
+    if not progress.snapshots or progress.snapshots[-1][0] < progress.seconds:  # resumed with no minutes left
+        progress.snapshots.append((progress.seconds, run.learner.weights(plan.suits).to_bytes()))
 
 
 def judge(request: TrainingFlags, run: Checkpoint, game: Game, workers: Workers) -> None:

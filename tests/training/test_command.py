@@ -49,6 +49,8 @@ def assert_refused(done, cause):
         (["meta", "--out", "kept", "--resume"], "no kept.state"),
         (["meta", "--data", "kept"], "is a file"),
         (["meta", "--resume", "--overwrite"], "not both"),
+        (["meta", "--out", "kept", "--start", "./kept", "--overwrite"], "--start names too"),
+        (["meta", "--data", "net.state"], "--data names too"),
         pytest.param(["meta", "--also", "tachon"], "cannot serve", marks=needs_torch),
         pytest.param(["meta", "--start", "kept"], "not a Ninefold network", marks=needs_torch),
     ],
@@ -59,6 +61,14 @@ def test_a_bad_request_is_one_error_and_writes_nothing(tmp_path, flags, cause):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept", "mine")]
 
 
+@pytest.mark.parametrize(("name", "kind"), [("net", "a network"), ("net.svg", "a run's plot")])
+def test_resuming_replaces_no_file_of_another_kind(tmp_path, name, kind):
+    for path in ("net.state", name):
+        (tmp_path / path).write_text("mine")
+    assert_refused(train(tmp_path, "meta", "--out", "net", "--resume"), f"{name} is not {kind}")
+    assert (tmp_path / name).read_text() == "mine"
+
+
 def test_without_pytorch_one_line_says_what_to_install(tmp_path):
     without = [sys.executable, "-c", "import sys, launch; sys.modules['torch'] = None; launch.main()"]
     assert_refused(train(tmp_path, "meta", "--out", "net", command=without), "'.[train]'")
@@ -66,8 +76,11 @@ def test_without_pytorch_one_line_says_what_to_install(tmp_path):
 
 @needs_torch
 def test_a_run_leaves_a_network_a_plot_and_positions_that_follow_the_rules(tmp_path):
+    (tmp_path / "data").mkdir()
+    (earlier := tmp_path / "data/1-00001-000.npz").write_text("of a run with the same seed")
     done = train(tmp_path, "L2", "S3", "N2", "T3", "--out", "my net", "--games", "6", "--data", "data", *QUICK)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr, earlier.read_text()) == (0, "", "of a run with the same seed")
+    earlier.unlink()
     assert "Against the default at L2 S3 N2 T3" in done.stdout
     assert len(ElementTree.parse(tmp_path / "my net.svg").findall("{*}circle")) == done.stdout.count("+/-") > 0
     script = f"game L2 S3 N2 T3\nsetoption name EvalFile value {tmp_path}/my net\ngo nodes 100\n"
@@ -125,8 +138,10 @@ def test_a_run_goes_on_after_an_interruption(tmp_path, how):
     assert int(done.stdout.splitlines()[3].split()[1]) > int(games)
     assert read_network(str(tmp_path / "net")).checksum() != before
 
-    (tmp_path / "net.state").write_bytes((tmp_path / "net.state").read_bytes()[:1000])
+    state, network = (tmp_path / "net.state").read_bytes(), (tmp_path / "net").read_bytes()
+    (tmp_path / "net.state").write_bytes(state[:50_000] + b"\xff" * 4096 + state[54_096:])
     assert_refused(train(tmp_path, *flags, "--resume"), "net.state is damaged")
+    assert (tmp_path / "net").read_bytes() == network
 
 
 @needs_torch
