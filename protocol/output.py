@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import select
+import stat
 import threading
 import time
 from typing import TYPE_CHECKING, NoReturn
@@ -14,7 +16,8 @@ from engine.errors import InputError, printable
 if TYPE_CHECKING:
     from pathlib import Path
 
-STDOUT, STDERR = 1, 2
+STDIN, STDOUT, STDERR = 0, 1, 2
+LOG_LINE = rb"\d{4}-\d\d-\d\dT[\d:.]+Z [<>] "
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -36,13 +39,34 @@ def give_up(message: str) -> NoReturn:
         os._exit(1)
 
 
+def open_log(path: Path) -> int:
+    """To append to. A file that has anything in it must be a log, or else where this process prints already."""
+    log = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+    status = os.fstat(log)
+
+    def is_also(stream: int) -> bool:
+        try:
+            return stream != log and os.path.samestat(status, os.fstat(stream))
+        except OSError:  # it is closed
+            return False
+
+    if stat.S_ISREG(status.st_mode):
+        if is_also(STDIN):
+            raise InputError(f"the log {path} is also the standard input: name another file")
+        if status.st_size and not (is_also(STDOUT) or is_also(STDERR)):
+            with path.open("rb") as file:
+                if not re.match(LOG_LINE, file.readline(100)):
+                    raise InputError(f"{path} exists, and is not a log of the engine's: name another file")
+    return log
+
+
 class Output:
     def __init__(self, log: Path | None = None) -> None:
         self._lock = threading.Lock()
         self._log: int | None = None
         if log is not None:
             try:
-                self._log = os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+                self._log = open_log(log)
             except OSError as error:
                 raise InputError(f"cannot write the log {log}: {error.strerror}") from None
 

@@ -13,12 +13,11 @@ from engine.session import Session
 from protocol.conversation import Conversation
 from protocol.detect import load_dialect
 from protocol.lines import Overlong, chunks, lines
-from protocol.output import STDOUT, Output
+from protocol.output import STDIN, STDOUT, Output
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-STDIN = 0
 SECONDS_TO_ANSWER = 1.0  # that a stopped job gets before a signal ends the process
 KILLED_BY = 128
 
