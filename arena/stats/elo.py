@@ -33,7 +33,7 @@ def elo_of(score: float) -> float:
     return SCALE * math.log(score / (1 - score))
 
 
-def difference(groups: Mapping[tuple[int, float], int]) -> Difference:
+def difference(groups: Mapping[tuple[int, float], float]) -> Difference:
     """Estimate it from how often a group of so many games brought so many points.
 
     The games of one opening are not independent, so the variance is taken over whole groups. Where all are pairs

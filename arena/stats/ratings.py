@@ -44,7 +44,7 @@ class Ratings:
 class _Tables:
     """Outcomes as arrays with a row each, padded to the largest table with seats that take no share."""
 
-    def __init__(self, players: int, outcomes: Mapping[Outcome, int]) -> None:
+    def __init__(self, players: int, outcomes: Mapping[Outcome, float]) -> None:
         width = max(len(outcome.table) for outcome in outcomes)
         self.players = players
         self.who = np.array([(*o.table, *[0] * (width - len(o.table))) for o in outcomes])
@@ -87,7 +87,7 @@ class _Tables:
         return bool(reaches.all())
 
 
-def fit(players: int, outcomes: Mapping[Outcome, int]) -> Ratings:
+def fit(players: int, outcomes: Mapping[Outcome, float]) -> Ratings:
     """Rate players 0 to `players - 1` from how often each outcome was seen. The outcomes must connect them all."""
     tables = _Tables(players, outcomes)
     if not tables.has_maximum():
@@ -110,7 +110,7 @@ def fit(players: int, outcomes: Mapping[Outcome, int]) -> Ratings:
     return Ratings(SCALE * strength, SCALE**2 * inverse @ spread @ inverse)
 
 
-def _with_a_draw_at_each_table(outcomes: Mapping[Outcome, int]) -> dict[Outcome, int]:
+def _with_a_draw_at_each_table(outcomes: Mapping[Outcome, float]) -> dict[Outcome, float]:
     padded = dict(outcomes)
     for table in {outcome.table for outcome in outcomes}:
         draw = Outcome(table, (1 / len(table),) * len(table), 1)

@@ -1,7 +1,7 @@
 """The standings: every figure that a report shows, worked out once from a tally."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -79,7 +79,7 @@ def standings(tally: Crosstable, sprt: Sprt | None = None) -> Standings:
         duel=duel,
         test=Test(sprt, sprt.llr(tally.pairs)) if sprt and duel else None,
         unfinished=tally.unfinished,
-        repeats=tally.games - sum(games * count for (_, _, games), count in groups.items()),
+        repeats=tally.games - round(sum(games * count for (_, _, games), count in groups.items())),
     )
 
 
@@ -94,7 +94,7 @@ def _connected(tally: Crosstable) -> Iterator[list[int]]:
         yield sorted(reached)
 
 
-def _rows(tally: Crosstable, groups: Counter[Group], players: list[int], number: int) -> Iterator[Row]:
+def _rows(tally: Crosstable, groups: Mapping[Group, float], players: list[int], number: int) -> Iterator[Row]:
     place = {player: index for index, player in enumerate(players)}
     outcomes = {
         ratings.Outcome(tuple(place[each] for each in table), tuple(share / TWELFTHS for share in shares), games): count
@@ -124,10 +124,10 @@ def _as_in(duel: Duel, row: Row) -> Row:
     return replace(row, elo=gap.elo / (2 if is_first else -2), margin=gap.margin / 2, los=los)
 
 
-def _duel(tally: Crosstable, groups: Counter[Group]) -> Duel | None:
+def _duel(tally: Crosstable, groups: Mapping[Group, float]) -> Duel | None:
     if tally.totals.keys() != {0, 1}:
         return None
-    scored: Counter[tuple[int, float]] = Counter()
+    scored: defaultdict[tuple[int, float], float] = defaultdict(float)
     for (_, shares, games), count in groups.items():
         scored[games, shares[0] / TWELFTHS] += count
     first, second, *_ = tally.names

@@ -105,6 +105,19 @@ def test_a_repeated_game_is_no_further_evidence(has_rounds):
     assert played(["0,0"] * 101).is_stale and not played(["0,0"] * 101 + ["0,1"]).is_stale
 
 
+def test_a_game_that_comes_often_by_chance_outweighs_the_rare_ones():
+    rng, tally = random.Random(1), Crosstable()
+    for round_ in range(1, 1001):
+        wins = rng.random() < 0.9  # always in the same way, and each loss is new
+        for players, result in ("ab", "p1win" if wins else "p2win"), ("ba", "p2win" if wins else "p1win"):
+            tally.add(GameRecord("S3 N1", [*players], ["won" if wins else str(round_)], result, round=round_))
+    found = standings(tally)
+    score, pairs = found.duel.total.points / found.games, found.duel.pairs
+    assert found.duel.difference.score == pytest.approx(score)
+    assert pairs[4] / sum(pairs) == pytest.approx(score, abs=0.02)
+    assert found.games - found.repeats == 2 * sum(pairs) == 2 + found.duel.total.losses
+
+
 @pytest.mark.parametrize("teams", [2, 3, 4])
 def test_intervals_hold_the_true_rating_95_times_in_100(teams):
     truth = {"a": 150, "b": 50, "c": 0, "d": -80, "e": -120}
