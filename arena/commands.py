@@ -107,6 +107,7 @@ def _run_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--out", type=FILE, metavar="FILE", help="Append each game here as it ends."),
         click.option("--resume", is_flag=True, help="Play the games that --out lacks."),
         click.option("--extend", is_flag=True, help="As --resume, but with more rounds, or engines added or left out."),
+        click.option("--same-engine", multiple=True, metavar="NAME", help="Its files differ, but it plays the same."),
         click.option("--check", is_flag=True, help="Play no game: try each engine on a few positions."),
         click.option("--overwrite", is_flag=True, help="Replace --out if it exists."),
         click.option("--log", type=FILE, metavar="FILE", help="Append all that is said to and by the engines."),

@@ -44,6 +44,8 @@ def _as_flags(document: dict[str, Any], flags: Collection[str], folder: str) -> 
             if not isinstance(value, list):
                 raise ValueError("each engine is a table headed [[engine]]")
             values[key] = [shlex.join(_words(key, table, folder)) for table in value]
+        elif key == "same_engine":
+            values[key] = [_text(key, name) for name in (value if isinstance(value, list) else [value])]
         elif key in ("each", "sprt"):
             values[key] = [shlex.join(_words(key, value, folder))]
         else:

@@ -5,13 +5,14 @@ import hashlib
 import json
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from arena.fixtures import Field
+from arena.names import give_names
 from arena.openings import Opening, default_length, is_dealt, read_book
 from arena.stats.sprt import Sprt
 from engine.errors import InputError, printable
@@ -49,6 +50,7 @@ class Plan:
     swiss: bool = False
     counts_games: bool = False  # whether its length was given as --games
     sources: tuple[Path, ...] = ()  # the files that it was read from
+    unnamed: Mapping[int, str] = dataclasses.field(default_factory=dict)  # their places, and their commands' names
 
     @property
     def field(self) -> Field:
@@ -107,10 +109,11 @@ def make_plan(
     longest = MAX_GAME_LENGTH // (MOVES_IN_A_TURN if start.has_dice else 1)
     if max_moves and max_moves > longest:
         raise InputError(f"--max-moves may be at most {longest} in this game")
+    engines, unnamed = engine_settings(entrants, [word for words in each for word in words])
     return Plan(
         game=spec,
         teams=start.teams,
-        engines=engine_settings(entrants, [word for words in each for word in words]),
+        engines=give_names(engines, unnamed),
         gauntlet=gauntlet,
         rounds=math.ceil(games / start.teams) if games else rounds or (None if sprt else DEFAULT_ROUNDS),
         seed=secrets.randbelow(10**9) if seed is None else seed,
@@ -123,6 +126,7 @@ def make_plan(
         swiss=swiss,
         counts_games=bool(games),
         sources=tuple(path for path in (config, openings) if path),
+        unnamed={index: engines[index].name for index in unnamed},
     )
 
 
@@ -136,8 +140,8 @@ def check_field(engines: int, teams: int, spec: str, is_match: bool, gauntlet: b
         raise InputError(f"{engines} engines make more than {MAX_TABLES:,} pairings of {teams}")
 
 
-def engine_settings(entrants: Sequence[Words], shared: Words) -> tuple[EngineSettings, ...]:
-    """Their settings, each with a limit and with a name of its own."""
+def engine_settings(entrants: Sequence[Words], shared: Words) -> tuple[list[EngineSettings], list[int]]:
+    """Their settings, each with a limit; and the places of those that were given no name."""
     engines = [parse_settings([*shared, *words]) for words in entrants]
     named = [any(word.partition("=")[0].strip().lower() == "name" for word in words) for words in entrants]
     taken = [engine.name for engine, is_named in zip(engines, named, strict=True) if is_named]
@@ -146,14 +150,9 @@ def engine_settings(entrants: Sequence[Words], shared: Words) -> tuple[EngineSet
             raise InputError(f"two engines are named {printable(engine.name)}")
         if any(option.lower() == "game" for option, _ in engine.options):
             raise InputError("option.Game is set by the referee: use --game")
-        if not named[index]:
-            names = (engine.name if n == 1 else f"{engine.name}-{n}" for n in range(1, MAX_ENGINES + 1))
-            taken.append(next(name for name in names if name not in taken))
-            engine = dataclasses.replace(engine, name=taken[-1])
         if not (engine.tc or engine.st or engine.nodes or engine.depth or engine.proto == "codingame"):
-            engine = dataclasses.replace(engine, tc=DEFAULT_CLOCK)
-        engines[index] = engine
-    return tuple(engines)
+            engines[index] = dataclasses.replace(engine, tc=DEFAULT_CLOCK)
+    return engines, [index for index, is_named in enumerate(named) if not is_named]
 
 
 def _stored(engine: EngineSettings) -> dict[str, Any]:

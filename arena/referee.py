@@ -1,10 +1,14 @@
 """Playing one game between engines. The referee owns the rules, the clocks and the dice."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from threading import Event
+from typing import NamedTuple
 
+from arena import fingerprints
 from arena.log import ConversationLog
 from arena.openings import Opening
 from engine.errors import MoveError
@@ -33,6 +37,14 @@ class Job:
     max_moves: int
     log: Path | None
     swap2: bool = False  # the first engine then opens, and the seats are chosen in play
+    code: Mapping[str, fingerprints.Digests] = field(default_factory=dict)  # what each engine must still be, by name
+
+
+class Trial(NamedTuple):
+    """How the engines started on one machine."""
+
+    warnings: list[str]
+    fingerprints: dict[str, fingerprints.Fingerprint]
 
 
 def round_seed(seed: int, round_: int) -> str:
@@ -48,24 +60,28 @@ class Referee:
         self._drivers: dict[str, Driver] = {}  # by name, the one last used at the end
         self._log: ConversationLog | None = None
 
-    def try_engines(self, job: Job) -> list[str]:
-        """See that each engine starts and takes the game, or raise CannotStart. Returns warnings."""
+    def try_engines(self, job: Job) -> Trial:
+        """See that each engine starts and takes the game, or raise CannotStart."""
         game = Play(job).game
-        warnings = []
+        warnings, found = [], {}
         for engine in job.engines:
             driver = self.driver(engine, job)
+            identity, before = None, fingerprints.digests(engine, is_code=False)
             try:
                 driver.begin(game)
+                identity = driver.identity()
                 if job.swap2:
                     _try_swap2(driver, game)
             except EngineFault as fault:
+                driver.kill()
                 if isinstance(fault, Refusal) or not (driver.greeted or isinstance(fault, Timeout)):
                     raise CannotStart.because(engine.name, fault, driver.last_output, driver.hint(fault)) from None
                 warnings.append(f"engine {engine.name} {driver.describe(fault)}")
             finally:
                 self._flush_log()
             warnings += [f"engine {engine.name} {warning}" for warning in driver.warnings]
-        return warnings
+            found[engine.name] = fingerprints.take(engine, identity, before)
+        return Trial(warnings, found)
 
     def play(self, job: Job) -> GameRecord:
         drivers = [self.driver(engine, job) for engine in job.engines]
@@ -108,6 +124,8 @@ class Referee:
             self._drivers.pop(next(iter(self._drivers))).close()
         driver = driver or open_driver(engine, self._log.for_engine(engine.name) if self._log else None)
         driver.abandon, driver.seed = self.abandon, job.dice
+        code = job.code.get(engine.name)
+        driver.before_launch = partial(fingerprints.check_code, engine, code) if code else None
         self._drivers[engine.name] = driver
         return driver
 

@@ -58,7 +58,7 @@ def _replay(start: Game, moves: list[Move], given: int, swap2: bool, dice: str, 
     end.play_all(moves)
     if end.over or end.chance:
         raise InputError(f"there is no move to ask for: {end.status()}")
-    [engine] = engine_settings([words], [])
+    [engine], _ = engine_settings([words], [])
     given = max(given, 0)
     opening = Opening(start.start_fen, tuple(end.history_words()[:given]))
     play = Play(Job(0, 1, str(start.spec), opening, dice, (engine,) * start.teams, len(moves) + 1, None))

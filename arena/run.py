@@ -1,17 +1,17 @@
 """A match or a tournament from start to end: check, play what is missing, save, count."""
 
 import contextlib
-import dataclasses
 import itertools
 import os
 import signal
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from arena import fingerprints
 from arena.check import check
 from arena.display import Display, open_display
 from arena.files import same_file, show_lines
@@ -24,7 +24,7 @@ from arena.resume import Played, read_played
 from arena.schedule import Schedule
 from arena.workers.cluster import ClusterPool
 from arena.workers.pool import LocalPool, Pool
-from engine.errors import InputError, printable
+from engine.errors import InputError, printable, quoted, suggestion
 from engine.record import GameRecord
 from protocol.records.games import READERS
 from protocol.records.results import Header, folder_of
@@ -48,10 +48,13 @@ class Venue:
     quiet: bool = False
     extend: bool = False
     check: bool = False
+    same_engine: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if (self.resume or self.extend) and not self.out:
             raise InputError(f"--{'extend' if self.extend else 'resume'} needs --out, the file to go on with")
+        if self.extend and self.out and not (self.check or os.path.isfile(self.out)):
+            raise InputError(f"cannot extend {self.out}: there is no such file; leave out --extend to begin a run")
         if self.out and self.out.suffix.lower() in READERS:  # `report` would take the file for what its name says
             raise InputError(f"--out gets JSON lines: name it .jsonl, and `ninefold report` writes {self.out.suffix}")
         if self.out and self.log and same_file(self.out, self.log):
@@ -76,7 +79,7 @@ def run(plan: Plan, venue: Venue) -> bool:
 
 def _spare_inputs(plan: Plan, venue: Venue) -> None:
     """Refuse to write to a file that the run reads or runs."""
-    programs = [Path(engine.dir or "", word) for engine in plan.engines for word in (*engine.cmd, *engine.args)[:2]]
+    programs = {file for engine in plan.engines for part in fingerprints.parts(engine) for file in part.files}
     for flag, path in (("--out", venue.out), ("--log", venue.log)):
         for source in (*plan.sources, *programs):
             if path and os.path.isfile(source) and same_file(path, source):
@@ -100,17 +103,21 @@ def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
         stack.callback(writer.close)
     played = read_played(venue.out, plan, venue.extend) if venue.out and goes_on else Played(plan)
     schedule = Schedule(played.plan, venue.log, played.fixtures)
+    if unknown := [name for name in venue.same_engine if name not in played.plan.field.names]:
+        raise InputError(f"--same-engine {quoted(unknown[0])}: {suggestion(unknown[0], played.plan.field.names)}")
     _announce(played)
+    if goes_on and not played.size:
+        print_warning(f"{venue.out} holds no run yet, so this one begins")
 
     with contextlib.ExitStack() as playing:
         pool = _open_pool(venue, playing)
-        if not played.decided and played.games != played.total:
-            for warning in pool.try_engines(schedule.trial()):
-                print_warning(warning)
+        known = {name: played.fingerprints[name] for name in played.plan.field.names if name in played.fingerprints}
+        is_over = played.decided or played.games == played.total
+        found = known if is_over else _try_engines(pool, schedule, played, venue)
         if writer:
             writer.keep(played.size)
-            if played.is_extended or not played.size:
-                writer.append(_header(played, writer.path).to_line())
+            if played.is_extended or not played.size or found != known:
+                writer.append(_header(played, writer.path, found).to_line())
         display = open_display(played.tally, plan.sprt, played.total, venue.quiet)
         stack.callback(display.close)
         forfeits: Counter[str] = Counter()
@@ -132,9 +139,21 @@ def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
             display.paired(pairings)
 
 
-def _header(played: Played, out: Path) -> Header:
-    date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-    return dataclasses.replace(played.plan.header(), date=date, extends=played.is_extended, folder=folder_of(out))
+def _try_engines(pool: Pool, schedule: Schedule, played: Played, venue: Venue) -> dict[str, fingerprints.Digests]:
+    """Returns their fingerprints. One that has not played yet may have changed freely."""
+    trials, tally = pool.try_engines(schedule.trial()), played.tally
+    for warning in dict.fromkeys(warning for trial in trials for warning in trial.warnings):
+        print_warning(warning)
+    old = {name: digests for name, digests in played.fingerprints.items() if tally.names.get(name) in tally.totals}
+    machines = [trial.fingerprints for trial in trials]
+    found, schedule.code = fingerprints.settle(machines, old, venue.same_engine, bool(venue.scheduler))
+    return found
+
+
+def _header(played: Played, out: Path, found: dict[str, fingerprints.Digests]) -> Header:
+    """One that only brings new fingerprints has no date, since reports take that for the day of an extension."""
+    date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}" if played.is_extended or not played.size else None
+    return Header(played.plan.header().settings, date, played.size > 0, folder_of(out), found)
 
 
 def _explain(record: GameRecord, plan: Plan, out: Path | None, forfeits: Counter[str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
+from arena.fingerprints import Digests
 from arena.fixtures import Fixtures
 from arena.openings import Opening, random_opening
 from arena.plan import Plan
@@ -18,6 +19,7 @@ class Schedule:
     def __init__(self, plan: Plan, log: Path | None = None, fixtures: Fixtures | None = None) -> None:
         """`fixtures` are those of a run that has a past, or that is paired as it goes."""
         self.plan = plan
+        self.code: dict[str, Digests] = {}  # of the engines that must stay as the run found them
         self._log = log
         self._engines = {engine.name: engine for engine in plan.engines}
         self._fixtures = fixtures or Fixtures(plan.teams)
@@ -45,7 +47,8 @@ class Schedule:
     def _job(self, number: int, round_: int, engines: Sequence[EngineSettings]) -> Job:
         plan, (spec, opening) = self.plan, self._start(round_)
         dice, swap2 = round_seed(plan.seed, round_ + 1), bool(plan.opening_rule)
-        return Job(number, round_ + 1, spec, opening, dice, tuple(engines), plan.max_moves, self._log, swap2)
+        code = {engine.name: self.code[engine.name] for engine in engines if engine.name in self.code}
+        return Job(number, round_ + 1, spec, opening, dice, tuple(engines), plan.max_moves, self._log, swap2, code)
 
     def _start(self, round_: int) -> tuple[str, Opening]:
         if round_ not in self._starts:

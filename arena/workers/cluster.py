@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from arena.files import show_lines
-from arena.referee import Job, Referee
+from arena.referee import Job, Referee, Trial
 from arena.workers.referees import Action, Answer, RefereePool, WorkerError
 from engine.errors import InputError
 from engine.record import GameRecord
@@ -121,11 +121,11 @@ class ClusterPool(Cluster):
         super().__init__(address)
         self._run = uuid.uuid4().hex
 
-    def try_engines(self, job: Job) -> list[str]:
+    def try_engines(self, job: Job) -> list[Trial]:
         while not (workers := self._workers()):
             time.sleep(0.2)
         trials = [self.call(_ask, self._run, Referee.try_engines, job, worker=worker) for worker in workers]
-        return list(dict.fromkeys(warning for trial in trials for warning in trial.result()))
+        return [trial.result() for trial in trials]
 
     def submit(self, job: Job) -> Future[GameRecord]:
         return self.ask(Referee.play, job)

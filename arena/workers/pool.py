@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
-from arena.referee import Job, Referee
+from arena.referee import Job, Referee, Trial
 from arena.workers.referees import Action, Answer, RefereePool
 from engine.record import GameRecord
 
@@ -14,7 +14,7 @@ class Pool(Protocol):
     def capacity(self) -> int:
         """How many games it can play at once, just now."""
 
-    def try_engines(self, job: Job) -> list[str]:
+    def try_engines(self, job: Job) -> list[Trial]:
         """`Referee.try_engines`, on every machine."""
 
     def submit(self, job: Job) -> Future[GameRecord]:
@@ -40,8 +40,8 @@ class LocalPool:
     def capacity(self) -> int:
         return self._concurrency
 
-    def try_engines(self, job: Job) -> list[str]:
-        return self.ask(Referee.try_engines, job).result()
+    def try_engines(self, job: Job) -> list[Trial]:
+        return [self.ask(Referee.try_engines, job).result()]
 
     def submit(self, job: Job) -> Future[GameRecord]:
         return self.ask(Referee.play, job)

@@ -80,6 +80,7 @@ class Driver(ABC):
         self.abandon = Event()  # another thread may set it: `begin` and `choose` then raise `Abandoned`
         self.seed = ""  # a referee's, for what the dialect leaves to chance in the present game
         self.has_moved = False  # a referee sets it after a legal move: a beginner's mistake is then unlikely
+        self.before_launch: Callable[[], None] | None = None  # a referee's, which may raise InputError
         self._log = log
         self._process: EngineProcess | None = None
 
@@ -126,6 +127,10 @@ class Driver(ABC):
             self.kill()
             raise
 
+    def identity(self) -> str | None:
+        """What it calls itself, where its dialect can tell. After `begin`."""
+        return None
+
     def choose(self, game: Game, moves: Sequence[str], limits: MoveLimits) -> Reply:
         """Ask for a move in `game`, whose history `moves` spells out."""
         return self._in_time(self._think, game, moves, limits)
@@ -164,6 +169,8 @@ class Driver(ABC):
         """Start a fresh process in place of any other."""
         self.kill()
         self.greeted = False
+        if self.before_launch:
+            self.before_launch()
         try:
             self._process = EngineProcess(self.settings.command, self.settings.dir, self._log, self.abandon)
         except OSError as error:

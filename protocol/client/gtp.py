@@ -26,6 +26,12 @@ class GtpDriver(Driver):
 
     farewell = ("quit",)
 
+    def identity(self) -> str | None:
+        try:
+            return " ".join(self._ask(command)[:300] for command in ("name", "version") if command in self._commands)
+        except Refusal:
+            return None
+
     def _greet(self, game: Game) -> None:
         self._commands = set(self._ask("list_commands").split())
         shortest = min(self.settings.st or math.inf, self.settings.tc.seconds if self.settings.tc else math.inf)

@@ -67,6 +67,11 @@ class EngineSettings:
         own = program == OWN_COMMAND and not (self.cmd and shutil.which(program))
         return [*(python_command("launch") if own else [program]), *rest, *self.args]
 
+    @property
+    def script(self) -> str | None:
+        """The word that names what an interpreter is to run."""
+        return _script((*self.cmd[1:], *self.args))
+
 
 def parse_settings(words: Iterable[str]) -> EngineSettings:
     """Read `KEY=VALUE` words. A later one replaces an earlier one of its key."""
@@ -88,7 +93,7 @@ def parse_settings(words: Iterable[str]) -> EngineSettings:
     if "cmd" in fields:  # a path that names a file as it stands needs no quotes
         is_file = os.path.isfile(os.path.join(fields.get("dir") or "", fields["cmd"]))
         fields["cmd"] = (fields["cmd"],) if is_file else _read("cmd", fields["cmd"])
-        fields.setdefault("name", _name_after(fields["cmd"]))
+        fields.setdefault("name", name_after(fields["cmd"]))
     return EngineSettings(**fields, options=tuple(options.values()))
 
 
@@ -120,11 +125,15 @@ def split_command(text: str) -> tuple[str, ...]:
     return tuple(lexer)
 
 
-def _name_after(command: tuple[str, ...]) -> str:
+def name_after(command: tuple[str, ...]) -> str:
     """`old` for `./old`, and `bot` for `python3 -u bot.py`."""
-    scripts = [word for word in command[1:] if word.endswith((".py", ".js", ".jar", ".sh", ".rb"))]
-    name = PurePath(scripts[0]).stem if scripts else PurePath(command[0]).name.removesuffix(".exe")
+    script = _script(command[1:])
+    name = PurePath(script).stem if script else PurePath(command[0]).name.removesuffix(".exe")
     return name[:MAX_NAME] or "engine"
+
+
+def _script(words: Iterable[str]) -> str | None:
+    return next((word for word in words if word.endswith((".py", ".js", ".jar", ".sh", ".rb"))), None)
 
 
 def _require(condition: object) -> None:

@@ -9,6 +9,7 @@ from protocol.client.driver import Driver, MoveLimits, Reply, whole_ms
 from protocol.client.faults import IllegalReply, Refusal, Timeout
 
 OPTION = re.compile(r"option\s+name\s+(.+?)(?:\s+type\s|$)", re.IGNORECASE)
+ID = re.compile(r"id\s+name\s+(.+)", re.IGNORECASE)
 ERROR = re.compile(r"error\b:?\s*(.*)", re.IGNORECASE)
 LINE_WIDTH = 1000  # of a handshake line, beyond which nothing is looked at
 
@@ -18,8 +19,13 @@ class UgiDriver(Driver):
 
     farewell = ("quit",)
 
+    def identity(self) -> str | None:
+        return self._identity
+
     def _greet(self, game: Game) -> None:
-        listed = [found[1] for line in self._ask("ugiok", "the handshake", "ugi") if (found := OPTION.match(line))]
+        lines = self._ask("ugiok", "the handshake", "ugi")
+        self._identity = next((found[1] for line in lines if (found := ID.match(line))), "")
+        listed = [found[1] for line in lines if (found := OPTION.match(line))]
         spelling = {name.lower(): name for name in listed}
         self._game_option = spelling.get("game")
         options = self.settings.options

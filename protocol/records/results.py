@@ -1,10 +1,11 @@
 """Reading a results file: a line for the run's settings, then a line for each game."""
 
+import contextlib
 import io
 import json
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ class Header:
     date: str | None = None  # when the line was written, as in 2026-12-25T20:00:00Z; release 1.0 kept none
     extends: bool = False  # it goes on with the run before it, whose settings these replace
     folder: str | None = None  # where the file then lay, so that paths which move along with it can be known again
+    fingerprints: dict[str, Mapping[str, str]] = field(default_factory=dict)  # by engine; releases up to 2.0 kept none
 
     @property
     def names(self) -> list[str]:
@@ -44,6 +46,8 @@ class Header:
         fields: dict[str, Any] = {"format": FORMAT, "version": FORMAT_VERSION if is_new else 1, "ninefold": VERSION}
         fields |= {key: value for key in ("date", "folder", "extends") if (value := getattr(self, key))}
         fields["settings"] = self.settings
+        if self.fingerprints:
+            fields["fingerprints"] = self.fingerprints
         return json.dumps(fields, separators=(",", ":")) + "\n"
 
 
@@ -80,6 +84,15 @@ class ResultsReader:
 
     def __iter__(self) -> Iterator[Header | GameRecord]:
         return (entry for entry in self.with_pairings() if not isinstance(entry, Pairings))
+
+    def headers(self) -> list[Header]:
+        """Those that are whole, found quickly and without a word about any other line."""
+        entries = []
+        with opened(self.path) as file, contextlib.suppress(UnicodeError):
+            for line in (line for line in self._lines(file) if FORMAT.encode() in line):
+                with contextlib.suppress(RecordError):
+                    entries.append(_entry(parse_line(line)))
+        return [entry for entry in entries if isinstance(entry, Header)]
 
     def with_pairings(self) -> Iterator[Header | Pairings | GameRecord]:
         try:
@@ -144,4 +157,7 @@ def _entry(fields: dict[str, Any]) -> Header | Pairings | GameRecord | None:
     if not isinstance(fields.get("settings"), dict):
         raise RecordError('"settings" must be an object')
     date, folder = (value if isinstance(value := fields.get(key), str) else None for key in ("date", "folder"))
-    return Header(fields["settings"], date, fields.get("extends") is True, folder)
+    prints = fields.get("fingerprints", {})
+    if not (isinstance(prints, dict) and all(isinstance(each, dict) for each in prints.values())):
+        raise RecordError('"fingerprints" must be an object of objects')
+    return Header(fields["settings"], date, fields.get("extends") is True, folder, prints)

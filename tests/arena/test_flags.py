@@ -29,6 +29,7 @@ def test_a_flag_replaces_its_alternative_in_the_file(arena):
         ("-engine cmd=./bot", "write --engine, with two dashes"),
         ("qubic", "a game goes after --game"),
         ("--extend", "--extend needs --out"),
+        ("--extend --out gmaes.jsonl", "cannot extend gmaes.jsonl: there is no such file"),
         ("--opening-rule swap2 --opening-moves 3", "either --opening-rule or --opening-moves"),
         ("--opening-rule swap2", "Swap2 needs two teams, one block"),
         ("--out games.SGF", "--out gets JSON lines"),

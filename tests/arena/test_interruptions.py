@@ -113,7 +113,14 @@ def test_a_closed_standard_output_is_one_error(arena, command):
 
 
 @pytest.mark.parametrize(
-    "words", ["--openings book --out ./book", "run.toml --log run.toml", "--each cmd=./book --out book"]
+    "words",
+    [
+        "--openings book --out ./book",
+        "run.toml --log run.toml",
+        "--each cmd=./book --out book",
+        "--each 'cmd=python -u -B book' --out book",
+        "--each option.EvalFile=book --log book",
+    ],
 )
 def test_a_run_does_not_write_to_its_own_inputs(arena, monkeypatch, words):
     files = {"book": "4,4\n", "run.toml": "rounds = 1\n"}
@@ -131,6 +138,17 @@ def test_an_existing_file_is_left_alone(arena):
     assert "not a line of JSON" in arena.error(MATCH, "--resume")
     assert "cannot start" in arena.error(MATCH, "--overwrite --each cmd=./missing")
     assert arena.out.read_text() == "my thesis"
+
+
+def test_a_log_is_added_to_a_log_and_to_no_other_file(arena):
+    match = "match --game classic --games 2", arena.mock("a"), arena.mock("b")
+    arena.out.write_text(game := GameRecord("S3 N1", ["a", "b"], ["1,1"], "draw").to_line())
+    for more in "", "--check":
+        assert "games.jsonl, which is not a log" in arena.error(*match, more, "--log games.jsonl")
+    assert arena.out.read_text() == game
+    for _ in range(2):
+        arena.referee(*match, "--log log")
+    assert (arena.folder / "log").read_text().count("a > ugi\n") == 2
 
 
 @posix

@@ -16,7 +16,7 @@ from arena.fixtures import Field, Fixtures
 from arena.swiss import Swiss
 from engine.errors import InputError
 from engine.record import GameRecord
-from protocol.records.games import numbered_games
+from protocol.records.games import numbered_games, read_games
 
 SAMPLE = Path(__file__).with_name("samples") / "version1.jsonl"
 
@@ -173,6 +173,105 @@ def test_a_run_is_resumed_after_its_folder_has_moved(arena, league, is_old):
     (arena.folder / "there/cup.toml").write_text(toml.replace("bots", "others"))
     with pytest.raises(InputError, match="dir of engine 2 was"):
         commands.match.main(["there/cup.toml", "--resume"], standalone_mode=False)
+
+
+def entrants(*paths):
+    return " ".join(f"--engine cmd={path}" for path in paths)
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_namesake_keeps_its_name_when_another_comes_or_goes(arena, league, is_old):
+    league("z", f"--rounds 1 {entrants('alice/bot', 'bob/bot')}")
+    if is_old:  # as release 2.0 named them
+        text = arena.out.read_text().replace('"alice/bot"', '"bot"').replace('"bob/bot"', '"bot-2"')
+        arena.out.write_text(text.replace('["bot"]', '["alice/bot"]').replace('["bot-2"]', '["bob/bot"]'))
+    alice, bob = ("bot", "bot-2") if is_old else ("alice/bot", "bob/bot")
+    assert not league("z", f"--rounds 1 --resume {entrants('alice/bot', 'bob/bot')}")
+    for paths, names in (
+        (["bob/bot"], {bob}),
+        (["eve/bot"], {"eve/bot"}),
+        (["eve/bot", "alice/bot"], {"eve/bot", alice}),
+    ):
+        added = league("z", f"--rounds 2 --extend {entrants(*paths)}")
+        assert {name for game in added for name in game["players"]} == {"z", *names}
+    with pytest.raises(InputError, match="nodes of engine 2 was not set"):
+        league("z", "--rounds 2 --extend --engine cmd=alice/bot nodes=5")
+
+
+@pytest.mark.parametrize("shared", ["ninefold", "x"])
+def test_one_program_with_several_settings_keeps_its_numbers(league, shared):
+    each = "--each name=x" * (shared == "x")
+    league("", f"--rounds 1 {each} --engine nodes=1 --engine nodes=2 --engine nodes=3")
+    added = league("", f"--rounds 2 {each} --extend --engine nodes=3 --engine nodes=2")
+    assert fixtures_of(added) == [(2, f"{shared}-2{shared}-3"), (2, f"{shared}-3{shared}-2")]
+
+
+def test_a_codingame_run_of_an_earlier_release_resumes(arena, league):
+    league("ab", "--game codingame --rounds 1 --each proto=codingame tc=2+0.02")
+    cut(arena.out, 2)
+    assert len(league("ab", "--game codingame --rounds 1 --each proto=codingame --resume")) == 1
+
+
+def test_an_empty_file_is_not_extended(arena, league):
+    arena.out.touch()
+    with pytest.raises(InputError, match="holds no run"):
+        league("ab", "--extend")
+
+
+DAMAGE = {
+    "cut": lambda line: line[:50] + "\n",
+    "deleted": lambda line: "",
+    "misspelt": lambda line: line.replace('"c"', '"k"').replace('"seed":1', '"seed":7'),
+    "settings": lambda line: line.replace('"a","tc"', '"a","tz"').replace('"extends"', '"extands"'),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("kind", ["", "--swiss", "--swiss --game=S4_T3"])
+def test_a_league_goes_on_after_any_line_of_pairings_or_settings_is_damaged(arena, league, capfd, kind, damage):
+    def play(names, words):
+        engines = [word for name in names for word in ("--engine", f"name={name}")]
+        flags = [word.replace("_", " ") for word in f"--out games.jsonl --seed 1 {kind} {words}".split()]
+        commands.tournament.main([*engines, *flags], standalone_mode=False)
+
+    def games():
+        return list(read_games(arena.out, warn=lambda _: None))
+
+    def seats(records):
+        return Counter((game.round, *game.players) for game in records)
+
+    play("abc", "--rounds 1")
+    play("dcab", "--rounds 2 --extend")
+    play("abcde", "--rounds 3 --extend")
+    lines, whole = arena.out.read_text().splitlines(keepends=True), games()
+    for place in (place for place, line in enumerate(lines) if place and '"moves":' not in line):
+        for end in place + 2, len(lines) - 3, len(lines):
+            arena.out.write_text(
+                kept := "".join([*lines[:place], DAMAGE[damage](lines[place]), *lines[place + 1 : end]])
+            )
+            capfd.readouterr()
+            play("abcde", "--rounds 3 --extend")
+            now, text = games(), arena.out.read_text()
+            assert text.startswith(kept) and capfd.readouterr().out.startswith(f"{len(now)} games")
+            assert len({game.number for game in now}) == len(seats(now)) == len(now)
+            if not kind or end == len(lines):
+                assert seats(now) == seats(whole)
+            else:  # the later pairings may differ, but each table plays from every seat
+                assert set(Counter((game.round, *sorted(game.players)) for game in now).values()) == {
+                    len(now[0].players)
+                }
+                assert sum(game.round == 3 for game in now) == sum(game.round == 3 for game in whole)
+            play("abcde", "--rounds 3 --resume")
+            assert arena.out.read_text() == text
+
+
+def test_a_league_goes_on_from_its_extension_when_its_first_line_is_damaged(arena, league):
+    league("ab", "--rounds 1")
+    league("abc", "--rounds 1 --extend")
+    cut(arena.out, 6)
+    arena.out.write_text(arena.out.read_text().replace('"settings"', '"settnigs"', 1))
+    league("abc", "--rounds 1 --resume")
+    assert fixtures_of(arena.games()) == sorted(round_robin("abc", 1))
 
 
 def test_swiss_winners_meet_winners(league, capfd):

@@ -63,6 +63,23 @@ def test_engines_get_names_of_their_own():
 
 
 @pytest.mark.parametrize(
+    ("engines", "names"),
+    [
+        (["cmd=python alice/bot.py", "cmd=python -u bob/bot.py", "cmd=./other"], "alice/bot bob/bot other"),
+        (["cmd=/home/ann/bin/bot", "cmd=./bot|dir=/home/bo/bin", "cmd=/opt/v2/bot"], "ann/bin/bot bo/bin/bot v2/bot"),
+        (["cmd=./bot", "cmd=old/bot", "cmd=old/bot|nodes=1"], "bot old/bot old/bot-2"),
+        (["cmd=python a/bot.py", "cmd=node a/bot.js"], "bot.py bot.js"),
+        (["cmd=python|args=a/bot.py", "cmd=python|args=b/bot.py"], "a/bot b/bot"),
+        (["nodes=1", "cmd=/opt/old/ninefold"], "ninefold old/ninefold"),
+        (["cmd=a/bot|name=mine", "cmd=b/bot"], "mine bot"),
+    ],
+)
+def test_namesakes_are_told_apart_by_their_paths(engines, names):
+    plan = make_plan(False, game="classic", engine=[words.split("|") for words in engines])
+    assert plan.field.names == names.split()
+
+
+@pytest.mark.parametrize(
     ("is_match", "flags", "complaint"),
     [
         (True, {"engine": named("a")}, "takes 2 engines, not 1"),
