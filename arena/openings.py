@@ -10,7 +10,7 @@ from arena.formats import gomoku_openings
 from engine import openings
 from engine.errors import InputError
 from engine.game import A1, TEAM_LETTERS, TEAM_NAMES, Game
-from engine.registry import new_game
+from engine.registry import is_dealt, new_game
 from protocol.records.text import print_warning, read_text
 
 MAX_MIB = 64
@@ -24,13 +24,6 @@ class Opening(NamedTuple):
     def of(cls, game: Game) -> "Opening":
         """The one that leads to where a game stands."""
         return cls(game.start_fen, tuple(game.history_words()))
-
-
-def is_dealt(spec: str) -> bool:
-    """Whether a spec leaves sizes to chance."""
-    rng = Random(0)
-    new_game(spec, rng)
-    return rng.getstate() != Random(0).getstate()
 
 
 def set_notation(game: Game, notation: str) -> None:

@@ -13,11 +13,11 @@ from typing import Any
 
 from arena.fixtures import Field
 from arena.names import give_names
-from arena.openings import Opening, default_length, is_dealt, read_book
+from arena.openings import Opening, default_length, read_book
 from arena.stats.sprt import Sprt
 from engine.errors import InputError, printable
 from engine.game import MAX_GAME_LENGTH
-from engine.registry import new_game
+from engine.registry import is_dealt, new_game
 from engine.swap2 import Swap2
 from protocol.client.settings import EngineSettings, TimeControl, parse_settings
 from protocol.records.results import Header

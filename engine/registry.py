@@ -29,3 +29,10 @@ def new_game(spec: str, rng: Random | None = None) -> Game:
     family = import_module(FAMILIES.get(re.split("[ ,]", text, maxsplit=1)[0], "engine.grid.game"))
     game: Game = family.from_spec(text, rng or Random())
     return game
+
+
+def is_dealt(spec: str) -> bool:
+    """Whether a spec leaves sizes to chance."""
+    rng = Random(0)
+    new_game(spec, rng)
+    return rng.getstate() != Random(0).getstate()

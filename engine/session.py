@@ -18,7 +18,7 @@ from engine.levels import choose, handicap_for
 from engine.limits import Limits, allow
 from engine.networks import NO_FILE, check_suits, read_network, suits
 from engine.options import Settings, find_option
-from engine.registry import DEFAULT_GAME, new_game
+from engine.registry import DEFAULT_GAME, is_dealt, new_game
 from engine.solving.budget import Budget
 from engine.solving.solve import solve, solver_for
 
@@ -43,6 +43,7 @@ class Session:
         self.weights: Weights | None = None  # EvalFile's
         self._game: Game | None = None
         self._game_is_named = False  # until then EvalFile may be for any game, since options come in any order
+        self._spec = DEFAULT_GAME  # as it was given
         self._tool: Any = None  # the searcher or solver that has the memory
         self._tool_for: tuple[object, str, int, Weights | None] | None = None
         self._searched: tuple[Bookmark, str | None, list[Move]] | None = None
@@ -79,8 +80,13 @@ class Session:
     def set_game(self, spec: str) -> None:
         game = new_game(spec, self.rng)
         self._check_network(game)
-        self.game, self._game_is_named = game, True
+        self.game, self._game_is_named, self._spec = game, True, spec
         self.forget()
+
+    @property
+    def was_dealt(self) -> bool:
+        """Whether the game is one of many that its spec could have given."""
+        return is_dealt(self._spec)
 
     def set_network(self, weights: Weights | None) -> None:
         """What searches judge by; None for the shipped networks."""

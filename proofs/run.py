@@ -11,18 +11,18 @@ from typing import NamedTuple, cast
 import click
 
 from arena.files import same_file
-from arena.openings import is_dealt
 from engine.errors import CommandError, InputError, printable
 from engine.events import Info, Solved
 from engine.grid.game import GridGame
 from engine.jobs import SECONDS_PER_PROGRESS, Stop, deep_stacks
+from engine.registry import is_dealt
 from engine.session import Session
 from engine.solving.budget import Budget
 from engine.solving.grids import Contradiction, GridSolver
 from proofs import saved
 from proofs.files import begins_as, check_writable, write
 from proofs.writer import Unfinished, Writer, rules_for
-from protocol.native.replies import info_lines, solve_lines
+from protocol.native.replies import deal_line, info_lines, solve_lines
 
 CERTIFICATE = rb"ninefold-proof\s"
 
@@ -125,7 +125,7 @@ def solve(request: Request, session: Session, stop: Stop, save_if_due: Callable[
         if request.scheduler:
             say(f"info string the cluster worked on {sharer.parts} parts")
         if is_dealt(request.spec):  # part of the answer, which holds for no other deal
-            click.echo(f"info string this is for one random deal: {game.spec}")
+            click.echo(deal_line(game))
         click.echo(solve_lines(answer, game, session.settings.hash))
         if not (request.proof and isinstance(answer, Solved)):
             return isinstance(answer, Solved)

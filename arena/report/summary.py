@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from arena.openings import is_dealt
 from arena.stats.sprt import Sprt
 from arena.stats.standings import Standings, standings
 from arena.stats.tally import Crosstable
 from engine.errors import InputError
 from engine.record import GameRecord
-from engine.registry import new_game
+from engine.registry import is_dealt, new_game
 from engine.tachon.spec import TachonSpec
 from protocol.records.games import read_entries
 from protocol.records.numbering import Numbering

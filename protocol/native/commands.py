@@ -153,6 +153,8 @@ def solve(native: Responder, words: Words) -> None:
     limits = read_limits(words, session.game, SOLVE_KEYWORDS)
     session.game.check_solvable()
     answer = session.solve(limits.movetime, native.begin_job(), native.report, limits.nodes, limits.searchmoves)
+    if session.was_dealt:
+        native.send(replies.deal_line(session.game))
     native.send(replies.solve_lines(answer, session.game, session.settings.hash))
 
 

@@ -59,6 +59,10 @@ def solve_lines(answer: Solved | Unsolved, game: Game, hash_size: int) -> str:
     return "unsolved"
 
 
+def deal_line(game: Game) -> str:
+    return f"info string this is for one random deal: {game.spec}"
+
+
 def tally_line(games: int, tally: Tally) -> str:
     wins = " ".join(f"{name} {count}" for name, count in zip(TEAM_NAMES, tally.wins, strict=False))
     return f"playouts {games} {wins} draw {tally.draws} time {milliseconds(tally.seconds)}"

@@ -222,3 +222,9 @@ def test_setting_a_position_or_making_a_move_lets_it_search_again(cure):
     *_, refused, answered = replies(script)
     assert refused == "bestmove none"
     assert re.fullmatch(r"bestmove \d,\d", answered)
+
+
+def test_solve_names_a_random_deal():
+    *_, deal, solved, spec = talk("game tachon chars=3 size=2-4\nsolve\nquery game")
+    assert (deal.partition(": ")[2], solved.split()[0]) == (spec.removeprefix("response "), "solved")
+    assert "deal" not in "".join(talk("game tachon chars=3 size=2-4 seed=1\nsolve"))
