@@ -10,27 +10,27 @@ from typing import NoReturn
 
 import click
 
-from engine import VERSION
 from engine.errors import InputError, printable, quoted
+from engine.identity import VERSION
+from ninefold.launch import serve
 from protocol.detect import DIALECTS
-from protocol.serve import serve
 
 BAD_INPUT = 2
 SUBCOMMANDS = {
-    "match": "arena.commands",
-    "tournament": "arena.commands",
-    "openings": "arena.commands",
-    "report": "arena.commands",
-    "analyse": "arena.commands",
-    "replay": "arena.commands",
-    "solve": "proofs.commands",
-    "verify": "proofs.commands",
-    "train": "training.commands",
-    "play": "table.commands",
-    "learn": "table.commands",
-    "serve": "table.online.commands",
-    "join": "table.online.commands",
-    "web": "table.web.commands",
+    "match": "ninefold.arena.commands",
+    "tournament": "ninefold.arena.commands",
+    "openings": "ninefold.arena.commands",
+    "report": "ninefold.arena.commands",
+    "analyse": "ninefold.arena.commands",
+    "replay": "ninefold.arena.commands",
+    "solve": "ninefold.proofs.commands",
+    "verify": "ninefold.proofs.commands",
+    "train": "ninefold.training.commands",
+    "play": "ninefold.terminal.commands",
+    "learn": "ninefold.terminal.commands",
+    "serve": "ninefold.web.commands",
+    "join": "ninefold.terminal.commands",
+    "web": "ninefold.web.commands",
 }
 """Where each is defined. Its module, and the libraries behind that, are imported only when it is used."""
 
@@ -83,7 +83,7 @@ def ninefold(
 
 def run() -> None:
     try:
-        ninefold(prog_name=os.path.basename(sys.argv[0]).replace("launch.py", "ninefold"))
+        ninefold(prog_name="ninefold" if sys.argv[0].endswith(".py") else os.path.basename(sys.argv[0]))
     except InputError as error:
         fail(str(error))
     except OSError as error:  # above all from click's own printing, as of --help to a full disk

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from engine.grid import spec as grid
 from engine.tachon import spec as tachon
 from engine.triumph.spec import TriumphSpec
-from engine.view import VERSION
+from engine.view_parts import VERSION
 
 
 class Part(TypedDict):

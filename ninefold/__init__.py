@@ -6,30 +6,28 @@ docs/library.md is the manual. Each name is imported when it is first used, so t
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ninefold.shadows import check_folders
-
 if TYPE_CHECKING:
     from engine.errors import InputError, MoveError, PositionError, SpecError
     from engine.record import GameRecord
-    from ninefold.batch import Batch, Step, observe
-    from ninefold.engines import Engine
-    from ninefold.entrant import serve
-    from ninefold.environment import env
-    from ninefold.game import Game
-    from ninefold.matches import MatchResult, match, read_games
-    from ninefold.thinking import Analysis, Line, Solution, search, solve
+    from ninefold.library.batch import Batch, Step, observe
+    from ninefold.library.engines import Engine
+    from ninefold.library.entrant import serve
+    from ninefold.library.environment import env
+    from ninefold.library.game import Game
+    from ninefold.library.matches import MatchResult, match, read_games
+    from ninefold.library.thinking import Analysis, Line, Solution, search, solve
     from protocol.client.faults import EngineFault
 
 _HOMES = {
     "engine.errors": ("InputError", "MoveError", "PositionError", "SpecError"),
     "engine.record": ("GameRecord",),
-    "ninefold.batch": ("Batch", "Step", "observe"),
-    "ninefold.engines": ("Engine",),
-    "ninefold.entrant": ("serve",),
-    "ninefold.environment": ("env",),
-    "ninefold.game": ("Game",),
-    "ninefold.matches": ("MatchResult", "match", "read_games"),
-    "ninefold.thinking": ("Analysis", "Line", "Solution", "search", "solve"),
+    "ninefold.library.batch": ("Batch", "Step", "observe"),
+    "ninefold.library.engines": ("Engine",),
+    "ninefold.library.entrant": ("serve",),
+    "ninefold.library.environment": ("env",),
+    "ninefold.library.game": ("Game",),
+    "ninefold.library.matches": ("MatchResult", "match", "read_games"),
+    "ninefold.library.thinking": ("Analysis", "Line", "Solution", "search", "solve"),
     "protocol.client.faults": ("EngineFault",),
 }
 __all__ = [
@@ -61,11 +59,13 @@ if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one 
     def __getattr__(name: str) -> Any:
         if name not in (*__all__, "__version__"):
             raise AttributeError(f"module 'ninefold' has no attribute {name!r}")
-        check_folders()
-        if name == "__version__":
-            return import_module("engine").VERSION
-        home = next(home for home, names in _HOMES.items() if name in names)
-        return globals().setdefault(name, getattr(import_module(home), name))
+        from ninefold.library.shadows import own_names
+
+        with own_names():
+            if name == "__version__":
+                return import_module("engine.identity").VERSION
+            home = next(home for home, names in _HOMES.items() if name in names)
+            return globals().setdefault(name, getattr(import_module(home), name))
 
 
 def __dir__() -> list[str]:

@@ -3,11 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.jobs import Stop
 from engine.session import Session
 from protocol.output import Output
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from engine.game import Game, Move
+
+SgfReader = Callable[["Path", Callable[[int | None], str | None]], tuple["Game", list["Move"]]]
+"""A file's first game and its moves, given what spec to presume for a board's size."""
 
 
 class Kind(Enum):
@@ -40,7 +48,7 @@ class Quit(Exception):
 class Dialect(ABC):
     """`spec` is the game named on the command line, which the session has already started, or None."""
 
-    def __init__(self, session: Session, output: Output, spec: str | None) -> None:
+    def __init__(self, session: Session, output: Output, spec: str | None, read_sgf: SgfReader) -> None:
         self.session = session
         self.send: Callable[[str], None] = output.send
 

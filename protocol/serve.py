@@ -18,6 +18,8 @@ from protocol.output import STDIN, STDOUT, Output
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from protocol.dialect import SgfReader
+
 SECONDS_TO_ANSWER = 1.0  # that a stopped job gets before a signal ends the process
 KILLED_BY = 128
 
@@ -37,6 +39,8 @@ def serve(
     options: Iterable[tuple[str, str]] = (),
     log: Path | None = None,
     session: Session | None = None,
+    *,
+    read_sgf: SgfReader,
 ) -> NoReturn:
     """Raises InputError for a bad argument; otherwise ends the process.
 
@@ -48,7 +52,7 @@ def serve(
     if spec is not None:
         session.set_game(spec)
     output = Output(log)
-    conversation = Conversation(lambda name: load_dialect(name)(session, output, spec), dialect, strict)
+    conversation = Conversation(lambda name: load_dialect(name)(session, output, spec, read_sgf), dialect, strict)
     worker = threading.Thread(target=lambda: os._exit(conversation.work()), daemon=True)
     try:
         signal.signal(signal.SIGTERM, terminate)

@@ -10,7 +10,7 @@ import grimp
 import pytest
 
 from cli import SUBCOMMANDS
-from engine import VERSION
+from engine.identity import VERSION
 from tests.driver import NINEFOLD, run, talk
 
 ROOT = Path(__file__).parents[1]
@@ -55,12 +55,14 @@ def test_the_engine_loads_no_library():
         "click",
         "numpy",
         "torch",
-        "training",
+        "ninefold.training",
         "rich",
         "textual",
         "websockets",
-        "arena",
-        "table",
+        "ninefold.arena",
+        "ninefold.library",
+        "ninefold.play",
+        "ninefold.records",
         "protocol.client",
     }
 
@@ -74,7 +76,7 @@ def test_folders_import_only_from_those_below():
 def test_no_modules_import_each_other():
     packages = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["root_packages"]
     graph = grimp.build_graph(*packages, cache_dir=None)
-    for family in ("grid", "tachon", "triumph"):  # only to name the type that `view_of` returns
-        graph.remove_import(importer="engine.view", imported=f"engine.{family}.view")
-    graph.remove_import(importer="table.screens.game", imported="table.screens.study")  # each leads to the other
+    graph.remove_import(
+        importer="ninefold.terminal.screens.game", imported="ninefold.terminal.screens.study"
+    )  # each leads to the other
     TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in graph.modules}).prepare()

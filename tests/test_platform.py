@@ -12,7 +12,7 @@ import pytest
 
 from protocol.client.spawn import describe_exit
 from tests.driver import NINEFOLD, PATIENCE, Engine, field, replies
-from tests.table.online.rig import ServerProcess
+from tests.ninefold.rooms.rig import ServerProcess
 
 CRASHER = """
 import os, subprocess, sys

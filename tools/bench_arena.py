@@ -19,10 +19,10 @@ from pathlib import Path
 
 import psutil
 
-from arena.formats.games import read_games
+from ninefold.records.games import read_games
 from protocol.client.spawn import python_command
 
-NINEFOLD = python_command("launch")
+NINEFOLD = python_command()
 
 # Replays one game of Ultimate, and gives as each move's value the ms between reading `position` and answering.
 STOPWATCH = """

@@ -19,8 +19,8 @@ import psutil
 from playwright.sync_api import Page
 
 from engine.registry import new_game
+from ninefold.rooms.store import SCHEMA
 from protocol.client.spawn import python_command
-from table.online.store import SCHEMA
 from tools.browser import SIZES, PageServer, chromium, kept_game, stored
 
 TIMER = """() => {
@@ -95,7 +95,7 @@ def start(rooms: int, other: str | None) -> None:
                 db.execute("INSERT INTO rooms VALUES (?, ?, ?, NULL)", (code, str(game.spec), time()))
                 db.execute("INSERT INTO seats VALUES (?, 0, 'Ann', ?)", (code, code.encode()))
                 db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?)", ((code, *m, time()) for m in enumerate(words)))
-        for number, program in enumerate([python_command("launch"), *([[other]] if other else [])]):
+        for number, program in enumerate([python_command(), *([[other]] if other else [])]):
             copy, began = shutil.copy(original, Path(folder, str(number))), perf_counter()
             with subprocess.Popen([*program, "serve", "--port", "0", "--db", copy], stdout=subprocess.PIPE) as server:
                 assert server.stdout is not None

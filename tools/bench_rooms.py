@@ -21,10 +21,10 @@ import aiohttp
 import click
 import psutil
 
+from ninefold.rooms.client import Event, RoomClient
+from ninefold.rooms.messages import VERSION, Create, Error, Join, Moved
+from ninefold.rooms.server import allow_open_files
 from protocol.client.spawn import python_command
-from table.online.client import Event, RoomClient
-from table.online.messages import VERSION, Create, Error, Join, Moved
-from table.online.server import allow_open_files
 
 
 @dataclass
@@ -122,7 +122,7 @@ async def measure(
 def main(rooms: int, spec: str, pace: float, seconds: int, askers: int, program: str | None) -> None:
     allow_open_files(4 * rooms + 100)
     with tempfile.TemporaryDirectory() as folder:
-        command = [*([program] if program else python_command("launch")), "serve"]
+        command = [*([program] if program else python_command()), "serve"]
         command += ["--port", "0", "--db", str(Path(folder, "rooms.sqlite3"))]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

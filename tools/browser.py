@@ -44,7 +44,7 @@ class PageServer:
         return f"http://127.0.0.1:{self.port}/"
 
     def start(self) -> None:
-        command = [*python_command("launch"), "serve", "--port", self.port, "--db", str(self._database)]
+        command = [*python_command(), "serve", "--port", self.port, "--db", str(self._database)]
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         assert self._process.stdout is not None
         self.port = self._process.stdout.readline().strip().rpartition(":")[2]

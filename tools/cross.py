@@ -23,11 +23,11 @@ TESTS = (
     "tests/protocol/client/test_engine_process.py",
     "tests/engine/test_jobs.py",
     "tests/cython_core/test_kernels.py::test_bench_searches_the_nodes_that_it_did",
-    "tests/arena/test_interruptions.py::test_after_a_kill_the_engines_go_and_resuming_plays_just_the_missing_games",
-    "tests/arena/test_interruptions.py::test_a_game_whose_referee_is_killed_is_played_again",
-    "tests/arena/test_results_file.py",
-    "tests/table/test_profile.py",
-    "tests/table/online/test_store.py",
+    "tests/ninefold/arena/test_interruptions.py::test_after_a_kill_the_engines_go_and_resuming_plays_just_the_missing_games",
+    "tests/ninefold/arena/test_interruptions.py::test_a_game_whose_referee_is_killed_is_played_again",
+    "tests/ninefold/arena/test_results_file.py",
+    "tests/ninefold/terminal/test_profile.py",
+    "tests/ninefold/rooms/test_store.py",
 )
 """What depends most on the operating system."""
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import click
 
 NAME = "pbrain-ninefold"
-START = 'from protocol.serve import serve\n\nserve(dialect="gomocup")\n'
+START = 'from ninefold.launch import serve\n\nserve(dialect="gomocup")\n'
 # PyInstaller cannot see these imports, which are made by name or by compiled code.
 HIDDEN = ("protocol.gomocup", "engine.grid.game", "engine.grid.drawing", "cython_core.general.networks")
 KERNELS = ("buffer", "cpu", "job", "flat", "grid")
@@ -19,7 +19,19 @@ NETWORKS = ("default", "gomoku*", "renju*")
 # Gomocup limits a brain's size. These are for other games, or are reached only by imports that a brain never runs.
 LEFT_OUT = (
     *("cython_core.tachon", "cython_core.triumph", "cython_core.ultimate"),
-    *("numpy", "ssl", "_hashlib", "bz2", "lzma", "socket", "decimal", "readline"),
+    *(
+        "cli",
+        "ninefold.library",
+        "ninefold.records",
+        "numpy",
+        "ssl",
+        "_hashlib",
+        "bz2",
+        "lzma",
+        "socket",
+        "decimal",
+        "readline",
+    ),
 )
 # The brain has four in a row, and must complete it.
 STONES = "".join(f"{x},7,1\n{2 * x},1,2\n" for x in range(4))

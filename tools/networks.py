@@ -81,7 +81,7 @@ def make(name: str) -> Path:
     """A run that was stopped goes on, and one that has ended is not made again."""
     (first, *others), minutes, start, flags = (STAGES | RECIPES)[name]
     out = WORK / f"{name}.nnue"
-    command = [sys.executable, "-m", "launch", "train", first, *(f"--also={spec}" for spec in others), *flags]
+    command = [sys.executable, "-m", "ninefold", "train", first, *(f"--also={spec}" for spec in others), *flags]
     command += [f"--out={out}", f"--minutes={minutes}", f"--start={make(start) if start else 'random'}"]
     subprocess.run([*command, "--resume", "--games=0", "--seed=1"], check=True)
     return out

@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 
 from engine.limits import Limits
 from engine.session import Session
-from table.looks import LOOKS
+from ninefold.play.looks import LOOKS
 from tools.browser import SIZES, PageServer, chromium, kept_game, stored
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"

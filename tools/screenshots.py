@@ -19,15 +19,15 @@ from engine.game import A1, XY
 from engine.limits import Limits
 from engine.registry import new_game
 from engine.session import Session
-from table.app import TableApp
-from table.lineup import PERSON, Lineup
-from table.local import House
-from table.looks import LOOKS
-from table.profile import Profile
-from table.screens.frame import TableScreen
-from table.screens.game import GameScreen
-from table.screens.lesson import LessonScreen
-from table.screens.menu import MenuScreen
+from ninefold.play.lineup import PERSON, Lineup
+from ninefold.play.local import House
+from ninefold.play.looks import LOOKS
+from ninefold.play.profile import Profile
+from ninefold.terminal.app import TableApp
+from ninefold.terminal.screens.frame import TableScreen
+from ninefold.terminal.screens.game import GameScreen
+from ninefold.terminal.screens.lesson import LessonScreen
+from ninefold.terminal.screens.menu import MenuScreen
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 FONT_SIZE, WIDTH, HEIGHT = 20, 12, 24  # pixels; at this size the font's lines meet from cell to cell

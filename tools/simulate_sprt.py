@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.elo import NORMALIZED_SCALE, Z95, elo_of
-from arena.stats.sprt import MODELS, PAIR_SCORES, Sprt
+from ninefold.arena.stats.elo import NORMALIZED_SCALE, Z95, elo_of
+from ninefold.arena.stats.sprt import MODELS, PAIR_SCORES, Sprt
 
 SCORES = np.array(PAIR_SCORES)
 SHAPES = {"drawish": (0.02, 0.23, 0.5, 0.23, 0.02), "few draws": (0.2, 0.05, 0.5, 0.05, 0.2)}

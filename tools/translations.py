@@ -1,6 +1,6 @@
 """Bring a translation up to date with the source, and check it. Needs GNU gettext's programs.
 
-    python -m tools.translations table    # or: online, web
+    python -m tools.translations play    # or: rooms, web
 
 New texts appear in the .po file with an empty msgstr. Translate them, and run this again.
 """
@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 
-ROOT = Path(__file__).resolve().parent.parent
-DOMAINS = ["table", "online", "web"]
-"""Each but the first is a folder of table/."""
+ROOT = Path(__file__).resolve().parent.parent / "ninefold"
+DOMAINS = {"play": ("play", "terminal"), "rooms": ("rooms",), "web": ("web",)}
+"""Each catalogue's folders."""
 HEADER = """msgid ""
 msgstr ""
 "Project-Id-Version: ninefold\\n"
@@ -28,16 +28,16 @@ msgstr ""
 
 
 @click.command(help=__doc__)
-@click.argument("domain", type=click.Choice(DOMAINS))
+@click.argument("domain", type=click.Choice(list(DOMAINS)))
 def main(domain: str) -> None:
-    paths = sorted(path for path in (ROOT / "table").rglob("*") if path.suffix in (".py", ".js"))
-    sources = [path for path in paths if domain_of(path) == domain]
+    paths = sorted(path for folder in DOMAINS[domain] for path in (ROOT / folder).rglob("*"))
+    sources = [path for path in paths if path.suffix in (".py", ".js")]
     with tempfile.TemporaryDirectory() as folder:
         template = Path(folder) / "template.pot"
         run("xgettext", "--from-code=UTF-8", "--keyword=N_", "--keyword=t", "--no-location", "-o", template, *sources)
         lines = template.read_text(encoding="utf-8").splitlines(keepends=True)
         template.write_text("".join(line for line in lines if "POT-Creation-Date" not in line), encoding="utf-8")
-        for messages in sorted((ROOT / "table" / "locale").glob("*/LC_MESSAGES")):
+        for messages in sorted((ROOT / "play" / "locale").glob("*/LC_MESSAGES")):
             catalogue = messages / f"{domain}.po"
             if not catalogue.exists():
                 catalogue.write_text(HEADER.format(language=messages.parent.name), encoding="utf-8")
@@ -45,11 +45,6 @@ def main(domain: str) -> None:
             run("msgmerge", "--quiet", "--no-fuzzy-matching", *known, "-o", catalogue, catalogue, template)
             run("msgattrib", "--no-obsolete", "--width=120", "-o", catalogue, catalogue)
             run("msgfmt", "--check-format", "--statistics", "-o", os.devnull, catalogue)
-
-
-def domain_of(path: Path) -> str:
-    folder = path.relative_to(ROOT / "table").parts[0]
-    return folder if folder in DOMAINS else DOMAINS[0]
 
 
 def run(*words: str | Path) -> None:

@@ -12,14 +12,14 @@ from typing import Any
 
 import click
 
-from arena.stats.elo import elo_of
-from arena.stats.sprt import PAIR_SCORES, Sprt
 from cython_core import PLAYING
 from engine.game import Game, scores_of
 from engine.memory import allocate
 from engine.openings import even_openings
 from engine.registry import new_game
-from training.tasks import finished
+from ninefold.arena.stats.elo import elo_of
+from ninefold.arena.stats.sprt import PAIR_SCORES, Sprt
+from ninefold.training.tasks import finished
 
 Parameters = dict[str, int]
 

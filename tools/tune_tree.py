@@ -10,13 +10,13 @@ from statistics import fmean
 
 import click
 
-from arena.openings import default_length, random_opening
 from cython_core import load
 from engine.game import Game, scores_of
 from engine.memory import allocate
 from engine.registry import new_game
-from training.match import strength_of
-from training.tasks import finished
+from ninefold.arena.openings import default_length, random_opening
+from ninefold.training.match import strength_of
+from ninefold.training.tasks import finished
 
 
 def play_opening(start: Game, changed: dict[str, float], nodes: int, rng: Random) -> float:

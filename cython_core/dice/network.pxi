@@ -1,5 +1,5 @@
 # The dice games' evaluation: a small network over a few rows, which the game picks for a position out of its ROWS.
-# training/dice/model.py trains it and writes its file.
+# ninefold/training/dice/model.py trains it and writes its file.
 
 cdef enum:
     FIRST = 64

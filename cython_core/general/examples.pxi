@@ -1,5 +1,5 @@
 # Positions as the trainer's network reads them: tables of blocks, contexts and moves that point into each other.
-# Teams are in seats that count from the mover. training/grid/batch.py names the columns.
+# Teams are in seats that count from the mover. ninefold/training/grid/batch.py names the columns.
 
 cdef enum:
     OTHER_MOVES = 24  # in a wide area, so many at random stand for the moves that the search left out

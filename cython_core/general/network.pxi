@@ -1,5 +1,5 @@
 # The weights of the network that judges any grid, made ready for one spec. docs/networks.md has the design, and
-# training/grid/model.py the same arithmetic in floating point.
+# ninefold/training/grid/model.py the same arithmetic in floating point.
 
 cdef enum:
     CHANNELS = 8  # one vector of floats

@@ -8,7 +8,7 @@ cdef enum:
 cdef float SURE_LEAD = 6.5  # logits between the best and the worst move that were tried,
 cdef float LEAST_SPREAD = 0.015, MOST_SPREAD = 0.2  # if their values differ by an amount between these
 
-cdef struct Ply:  # as PLY in training/games.py
+cdef struct Ply:  # as PLY in ninefold/training/games.py
     float[MAX_TEAMS] values  # each team's expected score, by the search
     float[POLICY_MOVES] policy
     uint16_t[POLICY_MOVES] policy_moves

@@ -1,4 +1,4 @@
-# The network's weights, as training/ultimate/model.py writes them and docs/networks.md describes them.
+# The network's weights, as ninefold/training/ultimate/model.py writes them and docs/networks.md describes them.
 #
 # The first layer has a row for every pattern in every slot: the nine blocks, then the block that the mover is sent
 # to. The file holds a short code for each pattern and a projection for each slot; the rows are their products.

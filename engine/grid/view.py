@@ -13,7 +13,7 @@ from engine.grid.a1 import column_label, row_label
 from engine.grid.game import GridGame
 from engine.grid.lines import is_dead
 from engine.grid.spec import GridSpec
-from engine.view import DEFAULT_CELLS, MAX_CELLS, Common, Event, Last, Reason, Window, common, owner
+from engine.view_parts import DEFAULT_CELLS, MAX_CELLS, Common, Event, Last, Reason, Window, common, owner
 
 
 class Shape(TypedDict):

@@ -6,7 +6,7 @@ from engine.dice import thrown
 from engine.dice_view import Die, latest_die, rewound
 from engine.game import Move
 from engine.tachon.game import TachonGame
-from engine.view import Common, Event, Last, common
+from engine.view_parts import Common, Event, Last, common
 
 
 class Character(TypedDict):

@@ -8,7 +8,7 @@ from engine.dice_view import Die, latest_die, rewound
 from engine.game import Move, Point
 from engine.triumph.game import TriumphGame
 from engine.triumph.notation import LOCK, SIDE
-from engine.view import Common, Event, Last, common
+from engine.view_parts import Common, Event, Last, common
 
 
 class Shape(TypedDict):

@@ -65,7 +65,7 @@ class EngineSettings:
         """The words to run. `ninefold` works even where it is not on the PATH."""
         program, *rest = self.cmd or (OWN_COMMAND,)
         own = program == OWN_COMMAND and not (self.cmd and shutil.which(program))
-        return [*(python_command("launch") if own else [program]), *rest, *self.args]
+        return [*(python_command() if own else [program]), *rest, *self.args]
 
     @property
     def script(self) -> str | None:

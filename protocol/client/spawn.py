@@ -21,10 +21,10 @@ PR_SET_PDEATHSIG = 1
 WINDOWS_EXCEPTIONS = range(0xC0000000, 0xD0000000)  # the statuses of a crash there
 
 
-def python_command(module: str) -> list[str]:
-    """The command that runs one of our modules. launch.py keeps a stranger's `engine.py` out of it."""
-    launcher = Path(__file__).parents[2] / "launch.py"
-    return [sys.executable, "-P", str(launcher), *([] if module == "launch" else ["-m", module])]
+def python_command(module: str | None = None) -> list[str]:
+    """What runs one of our modules, or the `ninefold` command. The launcher keeps a stranger's `engine.py` out."""
+    launcher = Path(__file__).parents[2] / "ninefold" / "launch.py"
+    return [sys.executable, "-P", str(launcher), *(["-m", module] if module else [])]
 
 
 def spawn(command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":

@@ -1,8 +1,8 @@
 """The commands of Gomocup's specification."""
 
-from engine import AUTHOR, NAME, VERSION
 from engine.errors import CommandError, InputError
 from engine.grid.stones import with_turn
+from engine.identity import AUTHOR, NAME, VERSION
 from protocol.dialect import Quit
 from protocol.gomocup import stones
 from protocol.gomocup.brain import Brain

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from engine.errors import CommandError, quoted, suggestion
-from protocol.dialect import Dialect, Kind, Turn
+from protocol.dialect import Dialect, Kind, SgfReader, Turn
 from protocol.gomocup import commands, openings, yixin  # noqa: F401 (they fill the tables)
 from protocol.gomocup.brain import Brain
 from protocol.gomocup.table import COMMANDS, FILE_COMMANDS, LIST_COMMANDS
@@ -34,8 +34,8 @@ def split(line: str) -> tuple[str, str]:
 
 
 class Gomocup(Dialect):
-    def __init__(self, session: Session, output: Output, spec: str | None) -> None:
-        super().__init__(session, output, spec)
+    def __init__(self, session: Session, output: Output, spec: str | None, read_sgf: SgfReader) -> None:
+        super().__init__(session, output, spec, read_sgf)
         self._write, self.send = self.send, self._send_unless_ended
         self._ended = False
         self._last_read = monotonic()

@@ -4,10 +4,11 @@ import os
 from functools import partial
 from math import exp
 
-from engine import NAME, VERSION, balance
+from engine import balance
 from engine.errors import CommandError
 from engine.events import CENTIPAWN_SCALE, MAX_CENTIPAWNS
 from engine.game import Point
+from engine.identity import NAME, VERSION
 from engine.numbers import number_in
 from engine.options import MAX_MULTIPV, MAX_THREADS
 from protocol.gomocup import stones

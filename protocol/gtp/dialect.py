@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from engine.errors import CommandError
-from protocol.dialect import Dialect, Kind, Quit, Turn
+from protocol.dialect import Dialect, Kind, Quit, SgfReader, Turn
 from protocol.gtp import analysis, gogui, own, standard
 from protocol.gtp.match import Failure, GtpMatch
 from protocol.native.words import Words
@@ -30,9 +30,9 @@ def split(line: str) -> tuple[str, str]:
 
 
 class Gtp(Dialect):
-    def __init__(self, session: Session, output: Output, spec: str | None) -> None:
-        super().__init__(session, output, spec)
-        self._match = GtpMatch(session, list(COMMANDS), self.send)
+    def __init__(self, session: Session, output: Output, spec: str | None, read_sgf: SgfReader) -> None:
+        super().__init__(session, output, spec, read_sgf)
+        self._match = GtpMatch(session, list(COMMANDS), self.send, read_sgf)
         self._cause = ""  # of the Failure that is about to be refused
 
     def classify(self, line: str) -> Kind:

@@ -2,8 +2,8 @@
 
 import re
 
-from engine import NAME
 from engine.grid.spec import PRESETS
+from engine.identity import NAME
 from protocol.goban import COLOURS
 from protocol.gtp import paint
 from protocol.gtp.match import GtpMatch

@@ -4,11 +4,11 @@ from pathlib import Path
 from time import process_time
 
 from cython_core import DRAW
-from engine import NAME, VERSION
 from engine.errors import CommandError, InputError, MoveError
 from engine.grid.drawing import FORBIDDEN
 from engine.grid.game import GridGame
 from engine.grid.spec import GridSpec
+from engine.identity import NAME, VERSION
 from engine.numbers import number_in, whole_number
 from protocol.goban import COLUMNS, lay_out
 from protocol.gomoku import SIZES, gomoku, rule_of
@@ -100,7 +100,6 @@ undo = plain("undo")(GtpMatch.undo)
 @command("loadsgf", "FILE [MOVE_NUMBER]")
 def loadsgf(match: GtpMatch, words: Words) -> None:
     """The file's first game, up to but not including the move of that number."""
-    from protocol.records import readings, replay, sgf  # they are slow to import
 
     def presume(size: int | None) -> str | None:
         return str(resized(match, size) or "") or None
@@ -112,11 +111,7 @@ def loadsgf(match: GtpMatch, words: Words) -> None:
     try:
         if not path.is_file():  # such as a pipe, which might never end
             raise InputError(f"there is no file {path}")
-        warnings: list[str] = []
-        game, moves = replay.load(next(sgf.read(path, warn=warnings.append, presume=presume)))
-        for doubt in warnings:
-            if isinstance(doubt, readings.Doubt):  # GTP has no way to warn
-                raise InputError(f"{doubt.cause}. Name the rule with ninefold-game, and load the file again")
+        game, moves = match.read_sgf(path, presume)
         game.play_all(moves[: before - 1])
         match.start(lay_out(game)[0])
     except (InputError, OSError) as error:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from engine import AUTHOR, NAME, VERSION
 from engine.counting import MAX_PERFT_DEPTH, MAX_PLAYOUTS
 from engine.errors import CommandError
 from engine.game import Move
+from engine.identity import AUTHOR, NAME, VERSION
 from engine.options import OPTIONS, find_option
 from protocol.dialect import Quit
 from protocol.native import replies

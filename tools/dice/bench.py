@@ -17,9 +17,9 @@ from engine.options import LEVELS
 from engine.registry import new_game
 from engine.session import Session
 from engine.triumph.notation import LOCK, SIDE, Setup, format_fen
-from training.dice.exact import Oracle
-from training.dice.tachon import LEFT_OUT
-from training.tasks import finished
+from ninefold.training.dice.exact import Oracle
+from ninefold.training.dice.tachon import LEFT_OUT
+from ninefold.training.tasks import finished
 
 RULES = [
     f"{kill} {wasted}"

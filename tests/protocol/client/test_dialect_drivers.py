@@ -71,7 +71,7 @@ def test_a_real_engine_is_told_what_it_understood(name):
 )
 def test_ninefold_is_driven_through_two_games(dialect, spec, opening, fen):
     words = ["--game", spec] if dialect == "codingame" else []
-    command = [sys.executable, "-P", "-m", "launch", "--option", "Hash=1", *words]
+    command = [sys.executable, "-P", "-m", "ninefold", "--option", "Hash=1", *words]
     with driver_of(command, f"proto={dialect}", "nodes=50") as driver:
         for seat in (0, 1):
             game = game_at(spec, opening, fen)
@@ -202,7 +202,7 @@ def test_the_nearer_of_the_two_deadlines_holds(dialect, limits, monkeypatch):
 @pytest.mark.parametrize("dialect", ["ugi", "gtp", "gomocup"])
 def test_ninefold_keeps_to_the_nearer_of_the_two(dialect):
     """By the other alone it would think for hours, and run out of the margin."""
-    with driver_of([sys.executable, "-P", "-m", "launch", "--option", "Hash=1"], f"proto={dialect}") as driver:
+    with driver_of([sys.executable, "-P", "-m", "ninefold", "--option", "Hash=1"], f"proto={dialect}") as driver:
         for seconds, left in (0.05, 10**6), (10**6, 0.5):
             driver.begin(game := game_at("gomoku", "7,7 0,0"))
             clock = Clock(left, 0)

@@ -15,7 +15,7 @@ def test_a_command_is_split_as_a_shell_would_and_nothing_is_expanded():
 
 def test_ninefold_needs_no_path(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    own = [sys.executable, "-P", str(Path(__file__).parents[3] / "launch.py")]
+    own = [sys.executable, "-P", str(Path(__file__).parents[3] / "ninefold" / "launch.py")]
     assert parse_settings([]).command == parse_settings(["cmd=ninefold"]).command == own
 
 

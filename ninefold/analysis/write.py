@@ -1,0 +1,163 @@
+"""`ninefold analyse`: finding the game, and printing what the judge makes of it."""
+
+import dataclasses
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError, printable
+from engine.game import TEAM_LETTERS, TEAM_NAMES, XY, Game
+from engine.record import GameRecord
+from ninefold.analysis.judge import Judge, Verdict
+from ninefold.arena.files import show_lines
+from ninefold.arena.openings import set_notation
+from ninefold.arena.report import tables
+from ninefold.arena.report.text import table_lines
+from ninefold.records.games import find_game
+from ninefold.records.replay import load
+from protocol.client.driver import open_driver
+from protocol.client.faults import CannotStart, EngineFault
+from protocol.client.settings import EngineSettings, parse_settings
+
+FORMAT_VERSION = 1
+DEFAULT_SECONDS = 0.1
+SHOWN_LINE = 11  # moves of a better line
+MARKS = ((0.2, "??"), (0.1, "?"), (0.05, "?!"))  # the least cost of each
+
+
+def write_analysis(
+    file: Path,
+    number: int | None,
+    spec: str | None,
+    movetime: int | None,
+    nodes: int | None,
+    engine: Sequence[Sequence[str]],
+    form: str,
+    encoding: str | None = None,
+    notation: str = XY,
+) -> None:
+    """Analyse game `number` of a file, or its last."""
+    settings = _judge_settings([word for words in engine for word in words], movetime, nodes)
+    number, record = find_game(file, number, spec, encoding)
+    try:
+        game, moves = load(record)
+    except InputError as error:
+        raise InputError(f"{file}, game {number}: {error}") from None
+    set_notation(game, notation)
+    with open_driver(settings) as driver:
+        try:
+            driver.begin(game)
+            verdicts = Judge(driver).verdicts(game, moves, record.opening)
+            for line in (_json if form == "json" else _text)(number, record, verdicts, game):
+                show_lines(line)
+        except EngineFault as fault:
+            raise CannotStart.because(settings.name, fault, driver.last_output) from None
+
+
+def _judge_settings(words: list[str], movetime: int | None, nodes: int | None) -> EngineSettings:
+    settings = parse_settings(words)
+    if settings.proto != "ugi" or settings.tc:
+        raise InputError("the engine that analyses must have proto=ugi, and no tc")
+    nodes = nodes or settings.nodes
+    seconds = movetime / 1000 if movetime else settings.st or (None if nodes or settings.depth else DEFAULT_SECONDS)
+    return dataclasses.replace(settings, st=seconds, nodes=nodes)
+
+
+def _mark(verdict: Verdict) -> str:
+    return "" if verdict.given else next((mark for least, mark in MARKS if verdict.cost >= least), "")
+
+
+def _totals(record: GameRecord, verdicts: Sequence[Verdict], has_dice: bool) -> Iterator[dict[str, Any]]:
+    """For each seat. What one side gains from a roll the other loses, so luck adds up to 0."""
+    for seat, (name, score) in enumerate(zip(record.players, record.scores, strict=True)):
+        own = [verdict for verdict in verdicts if verdict.seat == seat and verdict.best and not verdict.given]
+        mistakes = sum(bool(_mark(verdict)) for verdict in own)
+        total = {"name": name, "score": score, "moves": len(own), "mistakes": mistakes}
+        total["cost"] = round(sum(verdict.cost for verdict in own), 6)
+        if has_dice:
+            luck = sum(verdict.luck if verdict.seat == seat else -verdict.luck for verdict in verdicts)
+            total |= {"luck": round(luck, 6), "score_without_luck": round(score - luck, 6)}
+        yield total
+
+
+def _spelt(game: Game, *words: str) -> str:
+    return " ".join(game.spell(game.parse_move(word)) for word in words)
+
+
+def _proof(game: Game, seat: int, mate: int | None) -> str:
+    """As in "x wins in 3", which counts the winner's moves."""
+    if mate is None:
+        return ""
+    if mate < 0 and game.teams > 2:
+        return f"{TEAM_LETTERS[seat]} loses in {-mate}"
+    return f"{TEAM_LETTERS[seat if mate > 0 else 1 - seat]} wins in {abs(mate)}"
+
+
+def _notes(game: Game, verdict: Verdict) -> list[str]:
+    """What stands after a move's value, a line each."""
+    if verdict.given or verdict.best is None:
+        return ["opening" if verdict.given else f"luck {tables.signed(verdict.luck, 3)}"]
+    cost = f"cost {verdict.cost:.3f}, best {_spelt(game, verdict.best)}" if verdict.cost >= 0.0005 else ""
+    proof = _proof(game, verdict.seat, verdict.mate)
+    if not _mark(verdict):
+        return [", ".join(filter(None, (cost, proof)))]
+    better = f"better: {_spelt(game, *verdict.line[:SHOWN_LINE])}" + " ..." * (len(verdict.line) > SHOWN_LINE)
+    outcome = _proof(game, verdict.seat, verdict.best_mate)
+    return [cost, *([f"now {proof}"] if proof else []), f"{better} ({outcome})" if outcome else better]
+
+
+def _text(number: int, record: GameRecord, verdicts: Iterable[Verdict], game: Game) -> Iterator[str]:
+    has_dice = game.has_dice
+    yield f"Game {number}, {printable(record.game)}, {tables.seating(record.players)}: {tables.ending(record)}"
+    width = max(map(len, ["Move", *record.moves])) + 3
+    yield f"\n{'#':>5}    {'Move':{width}} Value"
+    seen = []
+    for verdict in verdicts:
+        seen.append(verdict)
+        first, *more = _notes(game, verdict)
+        move = f"{_spelt(game, verdict.move)} {_mark(verdict)}"
+        start = f"{verdict.number:5}  {TEAM_LETTERS[verdict.seat]} {move:{width}} {verdict.value:.3f}  "
+        yield (start + first).rstrip()
+        yield from (" " * len(start) + note for note in more)
+
+    headings = ["", "Player", "Score", "Moves", "Mistakes", "Cost", *(["Luck", "Without luck"] if has_dice else [])]
+    rows = [
+        [
+            TEAM_LETTERS[seat],
+            printable(total["name"]),
+            tables.points(total["score"]),
+            str(total["moves"]),
+            str(total["mistakes"]),
+            f"{total['cost']:.3f}",
+            *([tables.signed(total["luck"], 3), f"{total['score_without_luck']:.3f}"] if has_dice else []),
+        ]
+        for seat, total in enumerate(_totals(record, seen, has_dice))
+    ]
+    yield from ("", *table_lines(tables.Table(headings, rows)))
+
+
+def _json(number: int, record: GameRecord, verdicts: Iterable[Verdict], game: Game) -> Iterator[str]:
+    seen = list(verdicts)
+    moves = [
+        {
+            "seat": TEAM_NAMES[verdict.seat],
+            "move": _spelt(game, verdict.move),
+            "opening": verdict.given,
+            "value": round(verdict.value, 6),
+            **(
+                {
+                    "best": _spelt(game, verdict.best),
+                    "cost": round(verdict.cost, 6),
+                    "line": _spelt(game, *verdict.line).split(),
+                    "mate": verdict.mate,
+                    "best_mate": verdict.best_mate,
+                }
+                if verdict.best
+                else {"luck": round(verdict.luck, 6)}
+            ),
+        }
+        for verdict in seen
+    ]
+    about = {"version": FORMAT_VERSION, "number": number, "game": record.game, "result": record.result}
+    yield json.dumps({**about, "players": list(_totals(record, seen, game.has_dice)), "moves": moves}, indent=2)

@@ -1,0 +1,109 @@
+"""Where games begin: random openings, and those of a file."""
+
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from engine import openings
+from engine.errors import InputError
+from engine.game import A1, TEAM_LETTERS, TEAM_NAMES, Game
+from engine.registry import is_dealt, new_game
+from ninefold.arena import gomoku_openings
+from ninefold.arena.files import show_lines
+from ninefold.files.text import print_warning, read_text
+
+MAX_MIB = 64
+
+
+class Opening(NamedTuple):
+    fen: str | None
+    moves: tuple[str, ...]
+
+    @classmethod
+    def of(cls, game: Game) -> "Opening":
+        """The one that leads to where a game stands."""
+        return cls(game.start_fen, tuple(game.history_words()))
+
+
+def set_notation(game: Game, notation: str) -> None:
+    if notation == A1 and not game.a1_width:
+        raise InputError(f"--notation a1 needs a 2D board up to 26 wide, and not {game.spec}")
+    game.notation = notation
+
+
+def default_length(start: Game) -> int:
+    """Two moves for each team, and fewer where that would decide a small board. Dice need none to vary a game."""
+    return 0 if start.has_dice else max(1, min(2 * start.teams, start.count() // 8))
+
+
+def random_opening(start: Game, length: int, rng: Random) -> Opening:
+    """So many random moves, or all but the last of those that would end the game."""
+    game = start.restarted()
+    while len(game.history) < length and not game.over:
+        game.play(game.random_move(rng))
+    if game.over:
+        game.undo()
+    return Opening.of(game)
+
+
+def read_native_line(start: Game, line: str) -> Game:
+    """A list of moves, a position string, or both; also as they stand in a `position` command."""
+    words = line.lower().split()
+    for keyword in ("position", "startpos", "fen"):
+        if words[:1] == [keyword]:
+            del words[0]
+    split = words.index("moves") if "moves" in words else None
+    if split is not None:
+        position, moves = words[:split], words[split + 1 :]
+    elif len(words) > 1 and words[1] in (*TEAM_LETTERS, *TEAM_NAMES):  # every position string has the turn there
+        position, moves = words, []
+    else:
+        position, moves = [], words
+    game = start.restarted(" ".join(position) or None)
+    game.play_words(moves)
+    return game
+
+
+def read_book(path: Path, start: Game) -> tuple[Opening, ...]:
+    """Every opening of a file, in our notation or one of c-gomoku-cli's, each checked against the rules."""
+    texts = (text.partition("#")[0].strip() for text in read_text(path, MAX_MIB, fallback="cp1252").split("\n"))
+    lines = {number: line for number, line in enumerate(texts, 1) if line}
+    try:
+        foreign = gomoku_openings.reader_for(start, lines)
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+    book = []
+    for number, line in lines.items():
+        try:
+            game = foreign(start, line) if foreign else None
+            game = game or read_native_line(start, line)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+        if game.over:
+            raise InputError(f"{path}, line {number}: the game is already over")
+        book.append(Opening.of(game))
+    if not book:
+        raise InputError(f"{path} holds no openings")
+    return tuple(book)
+
+
+def write_book(
+    spec: str, count: int, moves: int | None, seed: int, nodes: int | None, lead: float | None, notation: str
+) -> None:
+    """Print even openings as they are found."""
+    if is_dealt(spec):
+        raise InputError("openings need a game whose sizes are not dealt: give them, or a seed, in the spec")
+    lead = openings.LEAD if lead is None else lead
+    if not 0 <= lead <= 1:
+        raise InputError(f"--lead must be from 0 to 1, not {lead:g}")
+    set_notation(new_game(spec), notation)
+    found = 0
+    for game in islice(openings.even_openings(spec, seed, nodes or openings.NODES, lead, moves), count):
+        game.notation, found = notation, found + 1
+        show_lines("moves " * (notation == A1) + " ".join(map(game.spell, game.history)))
+    advice = f"in {openings.PATIENCE:,} tries; give a larger --lead, or other --moves"
+    if not found:
+        raise InputError(f"found no even opening {advice}")
+    if found < count:
+        print_warning(f"found {found} even openings, and no more {advice}")

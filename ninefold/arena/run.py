@@ -1,0 +1,194 @@
+"""A match or a tournament from start to end: check, play what is missing, save, count."""
+
+import contextlib
+import itertools
+import os
+import signal
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from engine.errors import InputError, printable, quoted, suggestion
+from engine.record import GameRecord
+from ninefold.arena import fingerprints
+from ninefold.arena.check import check
+from ninefold.arena.display import Display, open_display
+from ninefold.arena.files import same_file, show_lines
+from ninefold.arena.forfeit import explain
+from ninefold.arena.plan import Plan
+from ninefold.arena.referee import Job
+from ninefold.arena.report.tables import counted
+from ninefold.arena.results import ResultsWriter
+from ninefold.arena.resume import Played, read_played
+from ninefold.arena.schedule import Schedule
+from ninefold.arena.workers.cluster import ClusterPool
+from ninefold.arena.workers.pool import LocalPool, Pool
+from ninefold.files.text import print_aside, print_warning
+from ninefold.records.games import READERS
+from ninefold.records.results import Header, folder_of
+
+TICK_SECONDS = 0.25
+EXPLAINED = 3  # forfeits of each engine
+QUEUED = 2  # games handed out for each that can be played at once, so that no referee waits for us
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    """Where a run is played and kept. None of this changes which games it has, so it may differ on resuming."""
+
+    out: Path | None = None
+    resume: bool = False
+    overwrite: bool = False
+    log: Path | None = None
+    concurrency: int | None = None
+    scheduler: str | None = None
+    quiet: bool = False
+    extend: bool = False
+    check: bool = False
+    same_engine: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if (self.resume or self.extend) and not self.out:
+            raise InputError(f"--{'extend' if self.extend else 'resume'} needs --out, the file to go on with")
+        if self.extend and self.out and not (self.check or os.path.isfile(self.out)):
+            raise InputError(f"cannot extend {self.out}: there is no such file; leave out --extend to begin a run")
+        if self.out and self.out.suffix.lower() in READERS:  # `report` would take the file for what its name says
+            raise InputError(f"--out gets JSON lines: name it .jsonl, and `ninefold report` writes {self.out.suffix}")
+        if self.out and self.log and same_file(self.out, self.log):
+            raise InputError("--out and --log name the same file")
+
+
+def run(plan: Plan, venue: Venue) -> bool:
+    """Play the plan and print its standings. False if it was interrupted."""
+    _spare_inputs(plan, venue)
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with contextlib.ExitStack() as stack:
+            (_check if venue.check else _run)(plan, venue, stack)
+    except KeyboardInterrupt:
+        advice = "; the same command with --resume plays the rest" if venue.out and not venue.check else ""
+        print_aside(f"Interrupted{advice}")
+        return False
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    return True
+
+
+def _spare_inputs(plan: Plan, venue: Venue) -> None:
+    """Refuse to write to a file that the run reads or runs."""
+    programs = {file for engine in plan.engines for part in fingerprints.parts(engine) for file in part.files}
+    for flag, path in (("--out", venue.out), ("--log", venue.log)):
+        for source in (*plan.sources, *programs):
+            if path and os.path.isfile(source) and same_file(path, source):
+                raise InputError(f"{flag} names {source}, which the run needs as it is: write to another file")
+
+
+def _open_pool(venue: Venue, stack: contextlib.ExitStack) -> Pool:
+    pool: Pool = ClusterPool(venue.scheduler) if venue.scheduler else LocalPool(venue.concurrency or 1)
+    stack.callback(pool.close)
+    return pool
+
+
+def _check(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
+    check(Schedule(plan, venue.log), _open_pool(venue, stack))
+
+
+def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
+    writer, goes_on = None, venue.resume or venue.extend
+    if venue.out:
+        writer = ResultsWriter(venue.out, must_be_new=not (goes_on or venue.overwrite))
+        stack.callback(writer.close)
+    played = read_played(venue.out, plan, venue.extend) if venue.out and goes_on else Played(plan)
+    schedule = Schedule(played.plan, venue.log, played.fixtures)
+    if unknown := [name for name in venue.same_engine if name not in played.plan.field.names]:
+        raise InputError(f"--same-engine {quoted(unknown[0])}: {suggestion(unknown[0], played.plan.field.names)}")
+    _announce(played)
+    if goes_on and not played.size:
+        print_warning(f"{venue.out} holds no run yet, so this one begins")
+
+    with contextlib.ExitStack() as playing:
+        pool = _open_pool(venue, playing)
+        known = {name: played.fingerprints[name] for name in played.plan.field.names if name in played.fingerprints}
+        is_over = played.decided or played.games == played.total
+        found = known if is_over else _try_engines(pool, schedule, played, venue)
+        if writer:
+            writer.keep(played.size)
+            if played.is_extended or not played.size or found != known:
+                writer.append(_header(played, writer.path, found).to_line())
+        display = open_display(played.tally, plan.sprt, played.total, venue.quiet)
+        stack.callback(display.close)
+        forfeits: Counter[str] = Counter()
+        while not played.decided:
+            jobs = (schedule.job(number) for number in schedule.numbers() if number not in played)
+            for record in _results(pool, jobs, display):
+                if writer:
+                    writer.append(record.to_line())
+                played.add(record)
+                display.game_over(record)
+                if not venue.quiet:
+                    _explain(record, played.plan, writer.path if writer else None, forfeits)
+                if played.decided:
+                    break
+            if not (pairings := played.pair_next()):
+                break
+            if writer:
+                writer.append(pairings.to_line())
+            display.paired(pairings)
+
+
+def _try_engines(pool: Pool, schedule: Schedule, played: Played, venue: Venue) -> dict[str, fingerprints.Digests]:
+    """Returns their fingerprints. One that has not played yet may have changed freely."""
+    trials, tally = pool.try_engines(schedule.trial()), played.tally
+    for warning in dict.fromkeys(warning for trial in trials for warning in trial.warnings):
+        print_warning(warning)
+    old = {name: digests for name, digests in played.fingerprints.items() if tally.names.get(name) in tally.totals}
+    machines = [trial.fingerprints for trial in trials]
+    found, schedule.code = fingerprints.settle(machines, old, venue.same_engine, bool(venue.scheduler))
+    return found
+
+
+def _header(played: Played, out: Path, found: dict[str, fingerprints.Digests]) -> Header:
+    """One that only brings new fingerprints has no date, since reports take that for the day of an extension."""
+    date = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}" if played.is_extended or not played.size else None
+    return Header(played.plan.header().settings, date, played.size > 0, folder_of(out), found)
+
+
+def _explain(record: GameRecord, plan: Plan, out: Path | None, forfeits: Counter[str]) -> None:
+    """Show what there is to know of an engine's first few forfeits."""
+    if record.offender is None or record.reason == "resignation":
+        return
+    engine = next(engine for engine in plan.engines if engine.name == record.players[record.offender])
+    forfeits[engine.name] += 1
+    if forfeits[engine.name] <= EXPLAINED:
+        last = ["  Its later forfeits are not shown so."] * (forfeits[engine.name] == EXPLAINED)
+        print_aside(
+            f"{printable(engine.name)} forfeited game {record.number}", *explain(record, engine, plan.seed, out), *last
+        )
+
+
+def _results(pool: Pool, jobs: Iterator[Job], display: Display) -> Iterator[GameRecord]:
+    """Each game as it ends. Only a few are handed out ahead, however long the schedule is."""
+    running: list[Future[GameRecord]] = []
+    while True:
+        wanted = max(QUEUED * pool.capacity() - len(running), 0)
+        running += [pool.submit(job) for job in itertools.islice(jobs, wanted)]
+        if not running:
+            return
+        done = wait(running, TICK_SECONDS, FIRST_COMPLETED).done
+        yield from (future.result() for future in running if future in done)
+        running = [future for future in running if future not in done]
+        display.tick()
+
+
+def _announce(played: Played) -> None:
+    plan = played.plan
+    games = "Games" if played.total is None else counted(played.total, "game")
+    until = ", until the test decides" if plan.sprt else ""
+    show_lines(f"{games} of {plan.game}{until}; seed {plan.seed}")
+    if played.games:
+        show_lines(f"{'Extending' if played.is_extended else 'Resuming'} after {counted(played.games, 'game')}")
+    if plan.book and (plan.rounds is None or plan.rounds > len(plan.book)):
+        print_warning(f"the {counted(len(plan.book), 'opening')} may be played more than once")

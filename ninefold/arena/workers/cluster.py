@@ -1,0 +1,139 @@
+"""Games on a Dask cluster: a task for each, which hands it to a referee process beside the worker."""
+
+import contextlib
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from engine.errors import InputError
+from engine.record import GameRecord
+from ninefold.arena.files import show_lines
+from ninefold.arena.referee import Job, Referee, Trial
+from ninefold.arena.workers.referees import Action, Answer, RefereePool, WorkerError
+
+CONNECT_SECONDS = 10
+MAX_LOST_WORKERS = 100  # under one task, which is then taken to be what kills them
+COUNT_SECONDS = 2  # between two looks at how many workers there are
+
+_pools: dict[str, RefereePool] = {}  # in a worker, by run; a closed one stays, to turn away a task that comes late
+_pools_lock = threading.Lock()
+
+
+def _referees(run: str) -> RefereePool:
+    with _pools_lock:
+        return _pools.setdefault(run, RefereePool())
+
+
+def _ask(run: str, action: Action[Answer], job: Job) -> Answer:
+    return _referees(run).ask(action, job)
+
+
+def _close(run: str) -> None:
+    _referees(run).close()
+
+
+class Cluster:
+    """A task at a time on each thread of each worker. Dask runs again what a lost worker was running."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+            from distributed.comm import get_address_host_port
+        except ImportError:
+            raise WorkerError("--scheduler needs Dask: install Ninefold with its extra `cluster`") from None
+        logging.disable()  # Dask logs tracebacks for what we report in a line
+        self._address = address
+        try:
+            get_address_host_port(address)  # a client that is given a malformed one hangs when it is freed
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, NotImplementedError) as error:
+            raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self._threads = 0
+        self._is_waiting = False
+        self._counted_at = -float("inf")
+
+    def capacity(self) -> int:
+        if time.monotonic() - self._counted_at > COUNT_SECONDS:
+            self._threads = sum(self._workers().values())
+            self._counted_at = time.monotonic()
+        return max(self._threads, 1)
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self._client.close()
+
+    def _workers(self) -> dict[str, int]:
+        """Each worker's address and its number of threads."""
+        try:
+            threads: dict[str, int] = self._client.nthreads()
+        except Exception as error:
+            raise self._failure(error) from None
+        if not threads and not self._is_waiting:
+            show_lines(f"Waiting for a worker: start one with `dask worker {self._address}`")
+        self._is_waiting = not threads
+        return threads
+
+    def call(self, function: Callable[..., Answer], *arguments: Any, worker: str | None = None) -> Future[Answer]:
+        """Dask gives up a task that was on a few workers as they died, even if it only waited there. We go on."""
+        from distributed import KilledWorker
+
+        result: Future[Answer] = Future()
+        placement = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        lost = 0
+
+        def submit() -> None:
+            self._client.submit(function, *arguments, pure=False, **placement).add_done_callback(relay)
+
+        def relay(task: Future[Answer]) -> None:
+            nonlocal lost
+            try:
+                try:
+                    result.set_result(task.result())
+                except KilledWorker as error:
+                    lost += error.allowed_failures + 1
+                    if lost >= MAX_LOST_WORKERS:
+                        raise RuntimeError(f"{lost} workers died while they had the same task") from None
+                    submit()
+            except BaseException as error:
+                result.set_exception(self._failure(error))
+
+        try:
+            submit()
+        except Exception as error:
+            raise self._failure(error) from None
+        return result
+
+    def _failure(self, error: BaseException) -> BaseException:
+        if isinstance(error, InputError):
+            return error
+        cause = str(error).partition("\n")[0].rpartition("for reason: ")[2].rstrip(".") or type(error).__name__
+        return WorkerError(f"the cluster at {self._address} failed: {cause}. Mend it, then add --resume")
+
+
+class ClusterPool(Cluster):
+    """A run's games on a cluster."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(address)
+        self._run = uuid.uuid4().hex
+
+    def try_engines(self, job: Job) -> list[Trial]:
+        while not (workers := self._workers()):
+            time.sleep(0.2)
+        trials = [self.call(_ask, self._run, Referee.try_engines, job, worker=worker) for worker in workers]
+        return [trial.result() for trial in trials]
+
+    def submit(self, job: Job) -> Future[GameRecord]:
+        return self.ask(Referee.play, job)
+
+    def ask(self, action: Action[Answer], job: Job) -> Future[Answer]:
+        return self.call(_ask, self._run, action, job)
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # the cluster may be gone, in any of Dask's many ways
+            self._client.run(_close, self._run, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+        super().close()

@@ -1,0 +1,1 @@
+"""What `import ninefold` offers: a thin layer over the folders beside this one. docs/library.md is its manual."""

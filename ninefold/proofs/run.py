@@ -1,0 +1,154 @@
+"""One run of `ninefold solve`."""
+
+import signal
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from math import inf
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import click
+
+from engine.errors import CommandError, InputError, printable
+from engine.events import Info, Solved
+from engine.grid.game import GridGame
+from engine.jobs import SECONDS_PER_PROGRESS, Stop, deep_stacks
+from engine.registry import is_dealt
+from engine.session import Session
+from engine.solving.budget import Budget
+from engine.solving.grids import Contradiction, GridSolver
+from ninefold.arena.files import same_file
+from ninefold.proofs import saved
+from ninefold.proofs.files import begins_as, check_writable, write
+from ninefold.proofs.writer import Unfinished, Writer, rules_for
+from protocol.native.replies import deal_line, info_lines, solve_lines
+
+CERTIFICATE = rb"ninefold-proof\s"
+
+
+class Request(NamedTuple):
+    spec: str
+    position: str | None
+    moves: str
+    proof: Path | None
+    state: Path | None
+    overwrite: bool
+    multipv: str
+    movetime: int | None
+    nodes: int | None
+    threads: str
+    mebibytes: str
+    scheduler: str | None
+    quiet: bool
+
+
+def run(request: Request) -> bool:
+    """Whether all that was asked for is proven. A signal stops it in good order."""
+    session, stop = Session(), Stop()
+    session.set_game(request.spec)
+    session.set_position(request.position, request.moves.split())
+    session.game.check_solvable()
+    for name, value in (("Threads", request.threads), ("Hash", request.mebibytes), ("MultiPV", request.multipv)):
+        session.set_option(name, value)
+    if session.game.has_dice and (request.proof or request.state or request.scheduler):
+        raise CommandError("--proof, --state and --scheduler are for grids, and this is a dice game")
+    if request.proof:
+        rules_for(cast(GridGame, session.game))
+    check_files(request)
+    with ExitStack() as stack, ThreadPoolExecutor(1) as thread:
+        for number in stopping_signals():
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
+        with deep_stacks():
+            work = thread.submit(solve_and_save, request, session, stop)
+        while not work.done():
+            wait([work], timeout=0.2)
+        return work.result()
+
+
+def check_files(request: Request) -> None:
+    if request.proof and request.state and same_file(request.proof, request.state):
+        raise CommandError("--proof and --state name the same file")
+    if request.proof:
+        check_writable(request.proof, "a certificate", CERTIFICATE, request.overwrite)
+    if request.state:
+        check_writable(request.state, "a saved solve", saved.START, request.overwrite)
+
+
+def stopping_signals() -> list[int]:
+    """Under `nohup` a hangup stays ignored."""
+    others = [getattr(signal, name) for name in ("SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    return [signal.SIGINT, signal.SIGTERM, *(number for number in others if signal.getsignal(number) != signal.SIG_IGN)]
+
+
+def solve_and_save(request: Request, session: Session, stop: Stop) -> bool:
+    if not request.state:
+        return solve(request, session, stop, lambda: None)
+    resumes = begins_as(request.state, saved.START)
+    if resumes:
+        saved.restore(request.state, session)
+        if session.settings.hash > int(request.mebibytes) and not request.quiet:
+            click.echo(f"info string going on with --hash {session.settings.hash}, to keep all of the saved work")
+    saver = saved.Saver(request.state, session)
+    with ExitStack() as stack:
+        stack.callback(saver.save)
+        try:
+            return solve(request, session, stop, saver.save_if_due)
+        except Contradiction:
+            stack.pop_all()
+            if resumes:
+                raise InputError(f"{request.state} has facts that are false in this game: name a new file") from None
+            raise
+
+
+def solve(request: Request, session: Session, stop: Stop, save_if_due: Callable[[], None]) -> bool:
+    game, solver = cast(GridGame, session.game), cast(GridSolver, session.solver())
+    seconds, nodes = 0.0, 0
+
+    def say(text: str) -> None:
+        save_if_due()
+        if not request.quiet:
+            click.echo(text)
+
+    def hear(info: Info) -> None:
+        nonlocal seconds, nodes
+        seconds, nodes = info.seconds, info.nodes
+        say(info_lines(info, session))
+
+    with ExitStack() as stack:
+        if request.scheduler:
+            from ninefold.proofs.sharing import Sharer
+
+            solver.help = sharer = Sharer(request.scheduler, solver, int(request.mebibytes))
+            stack.callback(sharer.cluster.close)
+        answer = session.solve(request.movetime, stop, hear, nodes=request.nodes)
+        if request.scheduler:
+            say(f"info string the cluster worked on {sharer.parts} parts")
+        if is_dealt(request.spec):  # part of the answer, which holds for no other deal
+            click.echo(deal_line(game))
+        click.echo(solve_lines(answer, game, session.settings.hash))
+        if not (request.proof and isinstance(answer, Solved)):
+            return isinstance(answer, Solved)
+        time_left = inf if request.movetime is None else request.movetime / 1000 - seconds
+        budget = Budget(stop, time_left, (request.nodes or inf) - nodes)
+        return write_proof(request.proof, Writer(game, solver, budget), answer.value, say)
+
+
+def write_proof(path: Path, writer: Writer, value: float, say: Callable[[str], None]) -> bool:
+    budget, due = writer.budget, SECONDS_PER_PROGRESS
+
+    def report() -> None:
+        nonlocal due
+        if budget.seconds >= due:
+            due = budget.seconds + SECONDS_PER_PROGRESS
+            say(f"info string the certificate has {len(writer.steps) - 1} steps so far")
+
+    budget.report = report
+    try:
+        writer.prove(value)
+    except Unfinished:
+        click.echo("no certificate: it was stopped, or met a limit, before that was whole")
+        return False
+    write(path, (f"{line}\n".encode() for line in writer.lines()))
+    click.echo(f"wrote {printable(str(path))}")
+    return True

@@ -1,0 +1,32 @@
+"""Names and chat as one line of harmless text. The server cleans what it stores, and a client what it shows."""
+
+import re
+
+from engine.errors import printable
+from ninefold.rooms.messages import Rejection
+
+MAX_NAME = 32
+MAX_CHAT = 500
+DEFAULT_NAME = "guest"
+_NOT_JOINERS = re.compile("[^\u200c\u200d]+")  # Persian, the Indic scripts and emoji need those two
+
+
+def harmless(text: str) -> str:
+    """One line, with control characters and changes of direction spelt out, as in `\\x1b`."""
+    return _NOT_JOINERS.sub(lambda part: printable(part[0]), " ".join(text.split()))
+
+
+def clean_name(text: str) -> str:
+    return _within(harmless(text), MAX_NAME, "a name") or DEFAULT_NAME
+
+
+def clean_chat(text: str) -> str:
+    if not (line := harmless(text)):
+        raise Rejection("text", "there is nothing to say: the chat line is empty")
+    return _within(line, MAX_CHAT, "a chat line")
+
+
+def _within(text: str, most: int, what: str) -> str:
+    if len(text) > most:
+        raise Rejection("text", f"{what} may have {most} characters, and this one has {len(text)}")
+    return text

@@ -1,0 +1,143 @@
+"""What the page needs before a game: its words, the list of games, the form, and an invite's QR code."""
+
+from functools import cache
+from random import Random
+from typing import Annotated, Any
+
+import segno
+from msgspec import Meta
+
+from cython_core import DRAW
+from engine.errors import OptionError, quoted
+from engine.game import Game
+from engine.grid.game import GridGame
+from engine.registry import new_game
+from engine.session import Session
+from engine.triumph.game import TriumphGame
+from engine.view import view_of
+from ninefold.play.draft import GAMES, LABELS, WORDS, Draft
+from ninefold.play.lessons import LESSONS, STEPS, first_step
+from ninefold.play.lineup import SEAT_WORDS, Lineup
+from ninefold.play.looks import LOOKS
+from ninefold.play.narration import narrator_for
+from ninefold.play.words import LANGUAGES, _
+from ninefold.web.positions import page_view, title_of
+from ninefold.web.requests import PageRequest
+from ninefold.web.texts import page_texts
+
+SAMPLE_GAMES = 200
+LARGEST_SAMPLE = 5000  # cells
+DRAWISH = 0.55
+"""Of random games. Those of Ultimate are drawn a fifth of the time, and those of Ultimate for three nine tenths."""
+
+
+class FormRequest(PageRequest, kw_only=True):
+    game: str
+    series: bool | None = None
+    """By default, as in the terminal."""
+    change: tuple[str, int | str] | None = None
+
+
+class SequelRequest(PageRequest, kw_only=True):
+    game: str
+    seats: tuple[str, ...]
+    winner: Annotated[int, Meta(ge=0, le=1)] | None
+
+
+class InviteRequest(PageRequest, kw_only=True):
+    link: Annotated[str, Meta(max_length=400, pattern="^[ -~]+$")]
+
+
+def start(request: PageRequest) -> dict[str, Any]:
+    return {
+        "words": {text: _(text) for text in page_texts() if _(text) != text},
+        "languages": LANGUAGES,
+        "looks": {name: _(look.name) for name, look in LOOKS.items()},
+        "seats": {seat: _(word) for seat, word in SEAT_WORDS.items()},
+        "games": [
+            {"name": name, "title": _(title), "about": _(about), "sample": _sample(name)}
+            for name, (title, about) in GAMES.items()
+        ],
+        "lessons": [{"title": _(lesson.title), "place": first_step(n)} for n, lesson in enumerate(LESSONS.values())],
+        "steps": len(STEPS),
+    }
+
+
+@cache
+def _sample(name: str) -> object:
+    """A game under way, for a picture. Marks on a wide board are kept near its middle, as people's are."""
+    rng = Random(name)
+    game = new_game(name, rng)
+    cells = game.spec.cells if isinstance(game, GridGame) else 0
+    wide = isinstance(game, GridGame) and game.spec.side > 9
+    for _move in range(24 if wide else cells * 2 // 5 + 1 if cells else 16):
+        moves = [game.random_move(rng) for _try in range(12 if wide else 1)]
+        if isinstance(game, GridGame) and wide:
+            spec = game.spec
+            moves.sort(key=lambda move: sum((2 * at - spec.side) ** 2 for at in spec.point(move)))
+        game.play(moves[0])
+        if game.over:
+            game.undo()
+    return view_of(game, legal=False)
+
+
+def form(request: FormRequest) -> dict[str, Any]:
+    """The terminal's own form, after one change."""
+    spec = " ".join(request.game.split())
+    usual = Lineup.of(spec, new_game(spec))
+    draft = Draft(usual if request.series is None else usual._replace(series=request.series))
+    if request.change:
+        name, value = request.change
+        if not any(setting.name == name and value in setting.choices for setting in draft.settings()):
+            raise OptionError(f"{quoted(name)} cannot be {quoted(str(value))} in this game")
+        draft.change(name, value)
+    game = new_game(draft.spec)
+    return {
+        "game": draft.spec,
+        "title": title_of(game),
+        "series": draft.series,
+        "ranked": isinstance(game, TriumphGame),
+        "seats": Lineup.of(draft.spec, game).seats,
+        "settings": [
+            {
+                "name": name,
+                "label": _(LABELS[name]),
+                "value": draft.values[name],
+                "choices": [(choice, _(WORDS.get(choice, "")) or str(choice)) for choice in choices],
+            }
+            for name, choices in draft.settings()
+            if name != "swap2"  # an opening rule of the terminal game, and no part of a spec
+        ],
+        "view": page_view(game),
+        "rules": narrator_for(game).rules(),
+        "drawish": is_drawish(game),
+    }
+
+
+def is_drawish(game: Game) -> bool:
+    """Whether nearly all games are drawn. A large board is judged by a shallower one: nesting only adds draws."""
+    if not isinstance(game, GridGame):
+        return False
+    spec = game.spec
+    if spec.tiebreak == "draw" and spec.length == spec.side > spec.dimensions + 1:
+        return True  # a line must cross the whole block, and there are too few of them to make two threats at once
+    while spec.cells > LARGEST_SAMPLE and spec.depth > 1:
+        spec = spec._replace(depth=spec.depth - 1)
+    if spec.cells > LARGEST_SAMPLE or (spec.depth == 1 and spec.tiebreak == "count"):
+        return False
+    session = Session()
+    session.game = GridGame(spec)
+    session.set_option("Seed", "1")
+    tally = session.playouts(SAMPLE_GAMES)
+    return tally is not None and tally.draws > DRAWISH * SAMPLE_GAMES
+
+
+def sequel(request: SequelRequest) -> tuple[str, ...]:
+    """The seats of a series' next game."""
+    lineup = Lineup(request.game, request.seats, series=True).checked(new_game(request.game))
+    return lineup.after(DRAW if request.winner is None else request.winner, Random()).seats
+
+
+def invite(request: InviteRequest) -> list[str]:
+    """A QR code's rows, with 1 for a dark square."""
+    return ["".join(map(str, row)) for row in segno.make_qr(request.link, error="m").matrix]

@@ -1,0 +1,96 @@
+"""A game of the page as a file in one of the record formats, and back."""
+
+import tempfile
+from pathlib import Path, PurePath
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from cython_core import DRAW, PLAYING
+from engine.errors import InputError, quoted
+from engine.game import RESULT_WORDS
+from engine.record import REASONS, RESIGNED, GameRecord, RecordError
+from ninefold.play.lineup import numbered
+from ninefold.records import replay
+from ninefold.records.games import READERS, WRITERS, games_with_doubts, pick
+from ninefold.records.readings import Reading
+from ninefold.web.requests import MAX_MOVES, Count, GameRequest, PageRequest
+
+WINNERS = {word: result for result, word in RESULT_WORDS.items()}
+
+
+class Adjudication(Struct):
+    """An end that did not come from the rules."""
+
+    winner: Count | None
+    reason: str
+    offender: Count | None
+
+
+class SaveRequest(GameRequest, kw_only=True):
+    format: Literal["jsonl", "sgf", "psq"]
+    players: list[str]
+    verdict: Adjudication | None = None
+
+
+class LoadRequest(PageRequest, kw_only=True):
+    name: str
+    data: bytes
+    number: Annotated[int, Meta(ge=1)] | None = None
+
+
+def save(request: SaveRequest) -> dict[str, str]:
+    game, verdict = request.replayed(), request.verdict
+    if len(request.players) != game.teams:
+        raise RecordError(f"{game.spec} has {game.teams} teams, and the game names {len(request.players)} players")
+    ending = replay.NO_RESULT
+    if verdict:
+        if verdict.reason not in REASONS or max(verdict.winner or 0, verdict.offender or 0) >= game.teams:
+            raise RecordError(f"that is no end for a game of {game.spec}")
+        result = RESULT_WORDS[DRAW if verdict.winner is None else verdict.winner]
+        detail = RESIGNED if verdict.reason == "resignation" else None
+        ending = replay.GameEnd(result, verdict.reason, verdict.offender, detail)
+    record = replay.record_of(game, numbered(request.players), ending)
+    return {"text": WRITERS.get(request.format, GameRecord.to_line)(record)}
+
+
+def load(request: LoadRequest) -> dict[str, Any]:
+    """The readers take a path. Of the person's name for the file, only a suffix that they know reaches the disk."""
+    suffix, warnings = PurePath(request.name).suffix.lower(), list[str]()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "game" + (suffix if suffix in READERS else ""))
+        path.write_bytes(request.data)
+        try:
+            games = list(games_with_doubts(path, warn=warnings.append))
+            number, record, doubt = pick(games, request.number, path)
+        except InputError as error:
+            why = "; ".join([*warnings[:1], str(error)])  # a file may hold no games because its one line is damaged
+            raise RecordError(why.replace(str(path), quoted(request.name))) from None
+    return {
+        "record": _for_review(record),
+        "readings": [_choice(reading) for reading in (doubt.readings if doubt else ())],
+        "number": number,
+        "count": len(games),
+        "warnings": [warning.replace(str(path), quoted(request.name)) for warning in warnings[:1]],
+    }
+
+
+def _choice(reading: Reading) -> dict[str, Any]:
+    """For the person to choose from, where the file does not settle who won."""
+    name, record = reading
+    result = WINNERS[record.result]
+    ending = None if result == PLAYING else {"winner": None if result == DRAW else result}
+    return {"name": name, "ending": ending, "record": _for_review(record)}
+
+
+def _for_review(record: GameRecord) -> dict[str, Any]:
+    if len(record.moves) > MAX_MOVES:
+        raise RecordError(f"the page opens games of up to {MAX_MOVES} moves")
+    game, moves = replay.load(record)
+    game.play_all(moves)
+    verdict = None
+    if record.result != "none" and not game.over:
+        winner = WINNERS[record.result]
+        verdict = Adjudication(None if winner == DRAW else winner, record.reason, record.offender)
+    fields = {"game": str(game.spec), "fen": game.start_fen, "moves": game.history_words()}
+    return fields | {"players": record.players, "verdict": verdict}

@@ -1,1 +1,0 @@
-"""People at a keyboard: the terminal game, its lessons and settings, and online rooms."""

@@ -1,0 +1,108 @@
+"""The lessons: that what they teach is true, and that both front ends get a pupil through them."""
+
+import pytest
+
+from ninefold.play.lessons import LESSONS, STEPS, Attempt, Demo, Exercise, farewell
+from ninefold.play.words import LANGUAGES, _
+from ninefold.terminal.screens.frame import Page
+from ninefold.terminal.screens.lesson import LessonScreen
+from tests.ninefold.terminal.rig import at_table, burst, eventually, on_loop, prose_of, shown, transcript
+
+TASKS = [place for place, (_lesson, step) in enumerate(STEPS) if isinstance(step, Exercise)]
+
+
+def after(game, move):
+    game = game.copy()
+    game.play(move)
+    return game
+
+
+def wins(game):
+    return any(after(game, move).result == game.turn for move in game.moves())
+
+
+AIMS = {
+    "Answer anywhere": lambda game: True,
+    "to the bottom left block": lambda game: game.area() == ((0, 6), (2, 8)),
+    "a free move": lambda game: game.area() == ((0, 0), (8, 8)),
+    "its top right block": lambda game: game.area() == ((6, 4), (7, 5)),
+    "Win ": lambda game: game.over,
+    "Block it": lambda game: not wins(game),
+}
+"""What each task asks for, as a test of the position after a move."""
+
+
+def wrong_move(place):
+    return next(move for move in range(Attempt(place).game.spec.cells) if not Attempt(place).play(move))
+
+
+def test_each_lesson_demonstrates_and_asks():
+    assert [{type(step) for step in lesson.steps} for lesson in LESSONS.values()] == [{Demo, Exercise}] * 3
+
+
+@pytest.mark.parametrize("place", TASKS)
+def test_exactly_the_moves_that_do_what_is_asked_are_accepted_and_the_rest_explained(place):
+    start = Attempt(place)
+    [aim] = [aim for words, aim in AIMS.items() if words in start.step.text]
+    assert not start.game.over
+    for move in range(start.game.spec.cells):
+        attempt = Attempt(place)
+        right = start.game.is_legal(move) and aim(after(start.game, move))
+        assert attempt.play(move) == attempt.done == right
+        assert right or start.game.format_move(move) in attempt.said[0]
+
+
+@pytest.mark.parametrize("place", sorted(set(range(len(STEPS))) - set(TASKS)))
+def test_a_demonstration_is_legal_and_ends_as_it_says(place):
+    attempt = Attempt(place)
+    while not attempt.done:
+        attempt.play(attempt.next_move())
+    assert attempt.game.over == any(words in attempt.said[-1] for words in ("a line", "win the game"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@on_loop
+async def test_the_whole_course_on_the_screen_with_every_text_in_view(house, language, monkeypatch):
+    monkeypatch.setattr("ninefold.terminal.screens.lesson.SECONDS_TO_READ", 3600)
+    house.profile.choose(language=language)
+    async with at_table(house, LessonScreen) as pilot:
+        screen = pilot.app.screen
+
+        def all_shows():
+            texts = _(screen.attempt.step.text), *screen.attempt.said, *[farewell()] * screen.finished
+            return screen.board.window.whole and all(text in prose_of(screen.query_one(Page)) for text in texts)
+
+        for place in range(len(STEPS)):
+            assert screen.attempt.place == place
+            if place in TASKS:
+                screen.board.point(wrong_move(place))
+                await burst(pilot, "enter")
+                assert screen.attempt.said and not screen.attempt.done and all_shows()
+            await burst(pilot, "h", "enter")
+            assert screen.attempt.done and all_shows()
+            await burst(pilot, "enter")
+        assert pilot.app.return_code == 0
+
+
+@on_loop
+async def test_a_demonstration_plays_by_itself_and_can_be_seen_again(house, monkeypatch):
+    for name in ("SECONDS_TO_READ", "SECONDS_TO_AIM", "SECONDS_PER_CELL"):
+        monkeypatch.setattr(f"ninefold.terminal.screens.lesson.{name}", 0)
+    async with at_table(house, lambda: LessonScreen(2)) as pilot:
+        screen = pilot.app.screen
+        await eventually(lambda: screen.attempt.done)
+        first = screen.attempt
+        await pilot.press("r")
+        await eventually(lambda: screen.attempt.done)
+        assert screen.attempt is not first and "Lesson 3: Dimensions (1/5)" in shown(pilot.app)
+        await pilot.press("2", "b")
+        assert "Lesson 1: The allowed area (5/5)" in shown(pilot.app)
+
+
+def test_the_whole_course_line_by_line(home):
+    attempts = map(Attempt, TASKS)
+    answers = [attempt.game.format_move(attempt.next_move()) for attempt in attempts]
+    lines = transcript("\n".join(["0,0", "what", answers[0], "5,5", "HINT", *answers[1:]]), "learn")
+    assert sum(line.startswith("Yes") for line in lines) == len(TASKS) and lines[-1] == farewell()
+    for start in ("Not 0,0: you must play in 6,0", "error what is no move", "5,5 would send them to 6,6", "hint: 3,5"):
+        assert any(line.startswith(start) for line in lines), start
