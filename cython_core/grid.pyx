@@ -5,29 +5,29 @@ from libc.math cimport floor  # no-cython-lint
 from math import prod  # no-cython-lint
 
 from cython_core import TwoLinesError
-from cython_core.general.networks import network_for
+from cython_core.grid_networks import network_for
 
 include "search/imports.pxi"
-include "general/shape.pxi"
-include "general/network.pxi"
-include "general/store.pxi"
-include "general/rules.pxi"
-include "general/moves.pxi"
-include "general/tactics.pxi"
-include "general/candidates.pxi"
-include "general/outlook.pxi"
-include "general/onward.pxi"
-include "general/evaluation.pxi"
+include "grid/shape.pxi"
+include "grid/network.pxi"
+include "grid/store.pxi"
+include "grid/rules.pxi"
+include "grid/moves.pxi"
+include "grid/tactics.pxi"
+include "grid/candidates.pxi"
+include "grid/outlook.pxi"
+include "grid/onward.pxi"
+include "grid/evaluation.pxi"
 include "search/position.pxi"
 include "search/counting.pxi"
-include "general/batch.pxi"
+include "grid/batch.pxi"
 include "search/root.pxi"
 include "search/tree.pxi"
 include "search/tt.pxi"
 include "search/no_threats.pxi"
 include "search/alphabeta.pxi"
 include "search/proof.pxi"
-include "general/selfplay.pxi"
+include "grid/selfplay.pxi"
 
 PARAMETERS.update(forcing_plies=2)
 
@@ -191,4 +191,4 @@ cdef class Position(BasePosition):
         return []
 
 
-include "general/examples.pxi"
+include "grid/examples.pxi"

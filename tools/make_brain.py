@@ -13,7 +13,7 @@ import click
 NAME = "pbrain-ninefold"
 START = 'from ninefold.launch import serve\n\nserve(dialect="gomocup")\n'
 # PyInstaller cannot see these imports, which are made by name or by compiled code.
-HIDDEN = ("protocol.gomocup", "engine.grid.game", "engine.grid.drawing", "cython_core.general.networks")
+HIDDEN = ("protocol.gomocup", "engine.grid.game", "engine.grid.drawing", "cython_core.grid_networks")
 KERNELS = ("buffer", "cpu", "job", "flat", "grid")
 NETWORKS = ("default", "gomoku*", "renju*")
 # Gomocup limits a brain's size. These are for other games, or are reached only by imports that a brain never runs.

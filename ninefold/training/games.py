@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 POLICY_MOVES = 16
-PLY = np.dtype(  # as struct Ply in cython_core/general/selfplay.pxi
+PLY = np.dtype(  # as struct Ply in cython_core/grid/selfplay.pxi
     [
         ("values", "f4", 4),  # each team's expected score, which is what the network learns
         ("policy", "f4", POLICY_MOVES),  # the chance that each of `policy_moves` is best; all 0 if none is

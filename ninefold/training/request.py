@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cython_core import load
-from cython_core.general.networks import shipped_for
+from cython_core.grid_networks import shipped_for
 from cython_core.weights import FORMAT, Weights, shipped
 from engine.errors import InputError
 from engine.game import Game

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from cython_core.general.networks import SPECIALISTS
+from cython_core.grid_networks import SPECIALISTS
 from cython_core.weights import SHIPPED, Array, Weights, shipped
 from engine.errors import OptionError
 from engine.grid import flat, spec, ultimate

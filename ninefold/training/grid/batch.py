@@ -1,4 +1,4 @@
-"""Positions of a grid as tensors. cython_core/general/examples.pxi writes the tables, so the trainer holds no rules."""
+"""Positions of a grid as tensors. cython_core/grid/examples.pxi writes the tables, so the trainer holds no rules."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from cython_core import load
-from cython_core.general.networks import conditions, untouched_weight
+from cython_core.grid_networks import conditions, untouched_weight
 from cython_core.weights import Array, Weights
 from engine.grid.spec import GridSpec, parse_spec
 from ninefold.training.games import Games, Indices

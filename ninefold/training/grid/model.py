@@ -1,4 +1,4 @@
-"""The general grid's network in floating point. It follows cython_core/general/outlook.pxi and evaluation.pxi."""
+"""The general grid's network in floating point. It follows cython_core/grid/outlook.pxi and evaluation.pxi."""
 
 from itertools import accumulate
 from typing import Any
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from cython_core import load
-from cython_core.general.networks import CONDITIONS
+from cython_core.grid_networks import CONDITIONS
 from ninefold.training.games import Games
 from ninefold.training.grid.batch import CHANNELS, Minibatch, incidence, make_batch
 from ninefold.training.model import Losses, Model

@@ -7,7 +7,7 @@ from typing import Any
 from cython_core import load
 from cython_core.weights import Weights, shipped
 
-CONDITIONS = 32  # as in network.pxi
+CONDITIONS = 32  # as in grid/network.pxi
 SPECIALISTS = {
     "S3 N3": "meta",
     "S3 N2 D3": "ultimate-cube",

@@ -1,1 +1,0 @@
-"""The parts of the general grid, `cython_core.grid`."""
