@@ -1,7 +1,7 @@
 """The extension modules. Everything else about the build is in pyproject.toml.
 
 A game's module is compiled twice on x86-64 from one generated C file: as `cython_core.NAME` for any processor,
-and as `cython_core.avx2.NAME`. NINEFOLD_DEBUG=1 turns on bounds checks and AddressSanitizer.
+and as `cython_core.avx2.NAME`. NINEFOLD_DEBUG=1 turns on assertions, bounds checks and AddressSanitizer.
 """
 
 import os
@@ -31,6 +31,7 @@ SANITIZE = ["-fsanitize=address,bounds", "-fno-sanitize-recover=all"] if DEBUG a
 # Fused multiply-add stays off, so that both builds round alike and search the same tree.
 OPTIMISE = ["-O1", "-g"] if DEBUG else ["-O3", "-g0"]
 FLAGS = ["/O2"] if MSVC else [*OPTIMISE, "-ffp-contract=off", "-fno-math-errno", *SANITIZE]
+FLAGS += [] if DEBUG else ["-DCYTHON_WITHOUT_ASSERTIONS"]
 # Cython's inline copies of Python's own code take long to compile, and no hot loop touches a Python object.
 FLAGS += [f"-DCYTHON_{name}=0" for name in ("USE_PYLONG_INTERNALS", "USE_PYLIST_INTERNALS", "FAST_THREAD_STATE")]
 VECTOR_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"]

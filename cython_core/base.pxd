@@ -50,11 +50,14 @@ cdef struct Tactic:  # what a game tells alpha-beta at a glance
     bint threatened  # the mover must answer a threat
     bint can_attack  # `win_by_threats` is worth asking
 
-cdef enum:  # kinds of move, which cost different depths
-    QUIET, FORCING, ANSWER, THREATENING
+cdef enum MoveKind:  # what alpha-beta extends
+    QUIET
+    FORCING  # it leaves one reply, as a check may
+    EVASION  # it answers a threat
+    THREAT
 
 
-cdef inline int doublings(float value) noexcept nogil:
+cdef inline int log2_fixed(float value) noexcept nogil:
     """log2 in 256ths, by straight lines between powers of two."""
     cdef int32_t bits
     memcpy(&bits, &value, sizeof(bits))

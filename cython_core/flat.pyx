@@ -29,19 +29,22 @@ include "flat/proving.pxi"
 include "search/proof.pxi"
 
 PARAMETERS.update(
-    aspiration=40, overtime=400, margin=63, threatened_margin=313, margin_step=88, razor=296, razor_step=222,
-    unknown=128, history=84, reply=85, bonus=32, malus=16, blame=0, four=128, answer=48, three=208, late=200,
-    late_deep=0, unlikely=192, principal=0, root_late=288, root_late_deep=0, grain=16, prune=264,
+    aspiration_delta=40, evasion_depth=400,
+    rfp_margin=63, rfp_threatened_margin=313, rfp_margin_per_ply=88, razor_margin=296, razor_margin_per_ply=222,
+    iir_reduction=128,
+    history_weight=84, countermove_bonus=85, history_bonus=32, history_malus=0, history_miss_malus=16,
+    forcing_extension=128, evasion_extension=208, threat_extension=48,
+    lmr_move_count=200, lmr_depth_move_count=0, lmr_policy=192, lmr_pv=0,
+    root_lmr_move_count=288, root_lmr_depth_move_count=0, lmr_grain=16, lmp_depth=264,
 )
 FOUL_NAMES = {OVERLINE: "an overline", DOUBLE_FOUR: "two fours", DOUBLE_THREE: "two threes"}
-MAGIC_SIZE = 8
-SIZES = {b"NFGOMOK1": sizeof(Weights), b"NFGOMOK2": sizeof(Stored)}  # packed weights start with their name and version
+MAGIC = b"NFGOMOK2"  # packed weights are this and the struct Stored
 
 
 def fits(spec):
     """Whether the kernel plays this engine.grid.spec.GridSpec."""
     reach = min(spec.length - (spec.line != "exact" and spec.rule != "renju"), spec.side - 1)
-    return spec.depth == 1 and spec.teams == 2 and spec.cells <= MAX_CELLS and reach <= MAX_SIGHT
+    return spec.depth == 1 and spec.teams == 2 and spec.cells <= MAX_CELLS and reach <= MAX_REACH
 
 
 def network_name(spec):
@@ -52,12 +55,12 @@ def network_name(spec):
 
 
 @cache
-def shipped_weights(name="gomoku"):
+def shipped_weights(name):
     return shipped(name).packed
 
 
 def checked(bytes weights not None):
-    if SIZES.get(weights[:MAGIC_SIZE]) != len(weights) - MAGIC_SIZE:
+    if not weights.startswith(MAGIC) or len(weights) != len(MAGIC) + sizeof(Stored):
         raise ValueError("not a network for this version of Ninefold")
     return weights
 
@@ -79,16 +82,16 @@ cdef class Tables:
         self.network = <Network*>aligned(<char*>self.room)
         lay_out(board, spec.length, spec.side, spec.dimensions, spec.line == "exact", spec.rule == "renju")
         for team in range(2):
-            assign_rows(&board.sight, team, len(weights) > 0)
+            assign_rows(&board.rules, team, len(weights) > 0)
         cdef int usual = 0, slot = centre(board) * board.directions
-        cdef bytearray whole = bytearray(weights[MAGIC_SIZE:].ljust(sizeof(Stored), b"\0"))
+        cdef bytearray whole = bytearray(weights[len(MAGIC):].ljust(sizeof(Stored), b"\0"))
         cdef Stored* stored = <Stored*><char*>whole
         if not weights:
             for slot in range(slot, slot + board.directions):
-                usual += board.sight.patterns[board.bare_codes[slot]].row
+                usual += board.rules.patterns[board.bare_codes[slot]].row
             count_windows(&stored.weights, 2 * usual)
         set_up_network(self.network, stored)
-        self.network.has_head = len(weights) > MAGIC_SIZE + sizeof(Weights)
+        self.network.has_head = len(weights) > 0
         self.network.convolves = self.network.has_head and spec.dimensions == 2
 
     def __dealloc__(self):
@@ -148,18 +151,18 @@ cdef class Position(BasePosition):
         for first in range(board.cells):
             for direction in range(board.directions if holds(&s.marks[s.result], first) else 0):
                 ahead, behind = run_from(s, first, direction, 1), run_from(s, first, direction, -1)
-                if behind == 0 and ahead + 1 >= board.sight.length:
-                    if ahead + 1 == board.sight.length or not is_exact(&board.sight, s.result):
-                        return [first + k * board.strides[direction] for k in range(board.sight.length)]
+                if behind == 0 and ahead + 1 >= board.rules.length:
+                    if ahead + 1 == board.rules.length or not is_exact(&board.rules, s.result):
+                        return [first + k * board.strides[direction] for k in range(board.rules.length)]
         return []
 
     def fouls(self):
         """The empty cells that x may not play, each with its reason."""
         cdef State* s = &self.state
-        cells = range(s.board.cells if s.board.sight.renju else 0)
+        cells = range(s.board.cells if s.board.rules.renju else 0)
         return {cell: FOUL_NAMES[foul_at(s, cell)] for cell in cells if holds(&s.empty, cell) and is_foul(s, cell)}
 
-    def evaluation(self):
+    def evaluate(self):
         """The network's centipawns for the mover."""
         return evaluate(&self.state)
 
@@ -175,8 +178,8 @@ cdef class Position(BasePosition):
             raise ValueError("the arrays do not fit the board")
         for i in range(slots):
             for side in range(2):
-                (<uint16_t*>rows.start)[2 * i + side] = s.board.sight.patterns[s.codes[i].of[s.turn ^ side]].row
-        list_sensible(s, &moves)
+                (<uint16_t*>rows.start)[2 * i + side] = s.board.rules.patterns[s.codes[i].of[s.turn ^ side]].row
+        list_candidates(s, &moves)
         memset(sensible.start, 0, sensible.size)
         for i in range(moves.count):
             sensible.start[moves.items[i]] = 1

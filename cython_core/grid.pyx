@@ -15,7 +15,7 @@ include "grid/rules.pxi"
 include "grid/moves.pxi"
 include "grid/tactics.pxi"
 include "grid/candidates.pxi"
-include "grid/outlook.pxi"
+include "grid/accumulator.pxi"
 include "grid/onward.pxi"
 include "grid/evaluation.pxi"
 include "search/position.pxi"
@@ -29,7 +29,7 @@ include "search/alphabeta.pxi"
 include "search/proof.pxi"
 include "grid/selfplay.pxi"
 
-PARAMETERS.update(forcing_plies=2)
+PARAMETERS.update(qsearch_plies=2)
 
 
 cdef class Position(BasePosition):
@@ -61,12 +61,12 @@ cdef class Position(BasePosition):
     def __dealloc__(self):
         clear_away(&self.shape)
 
-    def judge_by(self, weights):
+    def set_network(self, weights):
         """Have later searches use a network file's Weights, or with None the shipped ones."""
         network = network_for(self.spec, weights)
         if network is not self.network:
             self.network, self.stamp = network, new_stamp()
-            self.state.judge.net = self.network.net
+            self.state.accumulator.net = self.network.net
             for i in range(self.length):
                 self.played[<size_t>i].stamp = new_stamp()
 
@@ -75,32 +75,19 @@ cdef class Position(BasePosition):
 
     cdef int copy_to(self, State* to) except -1:
         """A copy of this game as it stood earlier gets only the later moves, so a long game costs no more a move."""
-        cdef size_t made = to.judge.moves
+        cdef size_t made = to.accumulator.moves
         cdef Undo undo
         if self.network is None:
-            self.judge_by(None)
-        cdef bint follows = made <= self.length and to.judge.stamp == self.stamp_after(made)
-        to.judge.stamp = 0
+            self.set_network(None)
+        cdef bint follows = made <= self.length and to.accumulator.stamp == self.stamp_after(made)
+        to.accumulator.stamp = 0
         while follows and made < self.length and reserve(to):
             make(to, self.played[made].move, &undo)
             made += 1
         if not (made == self.length and make_root(to) if follows else clone(to, &self.state)):
             raise MemoryError
-        to.judge.moves, to.judge.stamp = self.length, self.stamp_after(self.length)
+        to.accumulator.moves, to.accumulator.stamp = self.length, self.stamp_after(self.length)
         return 0
-
-    def appraisal(self):
-        """The network's expected score for each team, and its odds on each move that a search would try."""
-        cdef BaseTask task = BaseTask()
-        cdef double[MAX_TEAMS] scores
-        cdef Choices choices
-        if self.state.now.result != PLAYING:
-            raise ValueError("the game is over")
-        task.make_workers(self, Job(bytearray(1)))
-        estimate(&task.workers.state, scores)
-        candidates(&task.workers.state, &choices, &task.workers.meter)
-        odds = {choices.items[i].move: choices.items[i].weight for i in range(choices.count)}
-        return [scores[i] for i in range(self.shape.teams)], odds
 
     cdef int set_up_empty(self, spec) except -1:
         cdef State* s = &self.state

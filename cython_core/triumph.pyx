@@ -49,8 +49,8 @@ cdef class Position(DicePosition):
         """Whether pressure will apply if the next action ends a round."""
         return is_pressing(&self.state, self.state.actions + 1)
 
-    def outlook(self):
-        """Before a roll: the mean over the rolls of what `standing` gives the mover after its likeliest action."""
+    def lookahead(self):
+        """Before a roll: the mean over the rolls of the mover's expected score after its likeliest action."""
         cdef State rolled
         cdef double total = 0, value
         cdef int roll
@@ -76,7 +76,7 @@ cdef int likeliest_action(State* s, double* best) noexcept nogil:
     while bits:
         after = s[0]
         act(&after, lowest(bits))
-        value = standing_for(&after, s.turn)
+        value = static_value_for(&after, s.turn)
         if value > best[0]:
             best[0], likeliest = value, lowest(bits)
         bits &= bits - 1

@@ -24,7 +24,8 @@ include "search/alphabeta.pxi"
 include "search/proof.pxi"
 
 PARAMETERS.update(
-    aspiration=20, dead=1, margin=45, margin_step=45, blend=1, unknown=256, lone=1, behind=100, prune=144,
+    aspiration_delta=20, draw_bounds=1, rfp_margin=45, rfp_margin_per_ply=45, rfp_blend=1, iir_reduction=256,
+    one_reply_extension=1, lmr_eval_deficit=100, lmp_depth=144,
 )
 
 
@@ -51,16 +52,10 @@ cdef class Position(BasePosition):
     def evaluate(self):
         return evaluate(&self.state)
 
-    def odds(self):
-        """The moves that the search would try, each with the network's odds on it."""
-        cdef Choices choices
-        candidates(&self.state, &choices, NULL)
-        return {choices.items[i].move: choices.items[i].weight for i in range(choices.count)}
-
     def inputs(self):
         """What the network sees, from the mover's side, as 21 numbers of 16 bits.
 
-        They are the blocks' patterns, each block's cells among the moves that `odds` gives, the target, and the open
+        They are the blocks' patterns, each block's cells among the moves that `policy` gives, the target, and the open
         blocks that would make a line for the mover and for the other team.
         """
         cdef Board* b = &self.state.now.board

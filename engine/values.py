@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from engine.game import Game, scores_of
 
 if TYPE_CHECKING:
-    from cython_core.grid import Position
     from cython_core.weights import Weights
     from engine.events import Line
 
@@ -18,9 +17,7 @@ def team_values(game: Game, line: Line, weights: Weights | None = None) -> list[
     if game.teams > 2:
         end = game.copy()
         end.play_all(line.moves)
-        scores = (
-            scores_of(end.result, end.teams) if end.over else cast("Position", end.kernel(weights)[1]).appraisal()[0]
-        )
+        scores = scores_of(end.result, end.teams) if end.over else end.kernel(weights)[1].expected_scores()
         shares = [score + 1e-9 for score in scores]  # so that teams with nothing share alike
     others = sum(share for team, share in enumerate(shares) if team != game.turn)
     return [line.value if team == game.turn else (1 - line.value) * share / others for team, share in enumerate(shares)]

@@ -1,6 +1,6 @@
 """Tune and test the parameters of a kernel's alpha-beta by very short games: `python -m tools.tune_search`.
 
-They are given as FIELD=VALUE words that change the shipped ones; search/alphabeta.pxi explains the fields.
+They are given as FIELD=VALUE words that change the shipped ones; search/parameters.pxi explains the fields.
 Games have a node limit, so a busy machine changes no result, and a change that makes nodes dearer needs a
 timed match as well.
 """
@@ -25,13 +25,14 @@ Parameters = dict[str, int]
 
 SHAKES = {
     "codingame": {
-        "history": 100, "base": 80, "late_deep": 20, "unlikely": 50, "behind": 80, "principal": 120,
-        "root_late_deep": 25, "prune": 130, "margin": 35, "margin_step": 15,
+        "history_weight": 100, "lmr_base": 80, "lmr_depth_move_count": 20, "lmr_policy": 50, "lmr_eval_deficit": 80,
+        "lmr_pv": 120, "root_lmr_depth_move_count": 25, "lmp_depth": 130, "rfp_margin": 35, "rfp_margin_per_ply": 15,
     },
     "gomoku": {
-        "root_late": 90, "four": 64, "answer": 40, "three": 64, "history": 40, "reply": 30, "unlikely": 64, "late": 44,
-        "principal": 64, "prune": 160, "overtime": 160, "margin": 40, "margin_step": 30, "threatened_margin": 100,
-        "razor": 120, "razor_step": 80,
+        "root_lmr_move_count": 90, "forcing_extension": 64, "evasion_extension": 40, "threat_extension": 64,
+        "history_weight": 40, "countermove_bonus": 30, "lmr_policy": 64, "lmr_move_count": 44, "lmr_pv": 64,
+        "lmp_depth": 160, "evasion_depth": 160, "rfp_margin": 40, "rfp_margin_per_ply": 30,
+        "rfp_threatened_margin": 100, "razor_margin": 120, "razor_margin_per_ply": 80,
     },
 }  # fmt: skip
 """How far tuning moves each field either way."""

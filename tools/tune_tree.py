@@ -45,7 +45,7 @@ def main(changes: Sequence[str], game: str, games: int, nodes: int, seed: int) -
     start = new_game(game)
     for change in changes:
         changed = {name: float(value) for name, _, value in (word.partition("=") for word in change.split(","))}
-        if unknown := changed.keys() - load("grid").CURIOSITY.keys():
+        if unknown := changed.keys() - load("grid").TREE_PARAMETERS.keys():
             raise click.BadParameter(f"there is no field {min(unknown)}")
         rng = Random(seed)
         scores = [play_opening(start, changed, nodes, rng) for _ in range(games // start.teams)]

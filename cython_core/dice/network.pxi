@@ -1,5 +1,7 @@
 # The dice games' evaluation: a small network over a few rows, which the game picks for a position out of its ROWS.
 # ninefold/training/dice/model.py trains it and writes its file.
+#
+# Needs from the game `INPUTS`, `ROWS`.
 
 cdef enum:
     FIRST = 64
@@ -14,7 +16,7 @@ cdef struct Net:
     float[SECOND] second_bias, value
 
 
-cdef double judge(const Net* net, const uint16_t* rows) noexcept nogil:
+cdef double forward(const Net* net, const uint16_t* rows) noexcept nogil:
     """The log odds of the mover's score. Each sum runs in a fixed order, so all builds round alike."""
     cdef float[FIRST] first
     cdef float[SECOND] second
@@ -25,6 +27,7 @@ cdef double judge(const Net* net, const uint16_t* rows) noexcept nogil:
         first[j] = net.rows[rows[0]][j]
     for i in range(1, INPUTS):
         for j in range(FIRST):
+            assert rows[i] < ROWS
             first[j] += net.rows[rows[i]][j]
     for j in range(FIRST):
         first[j] = max(first[j], <float>0)

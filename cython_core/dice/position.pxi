@@ -1,4 +1,6 @@
 # What both dice games show to Python beyond the rules: the network's view, for training it.
+#
+# Needs network.pxi, search/position.pxi; and from the game `INPUTS`, `active_rows`.
 
 
 cdef class DicePosition(BasePosition):
@@ -11,9 +13,5 @@ cdef class DicePosition(BasePosition):
     def inputs(self):
         """The network's rows, as numbers of 16 bits."""
         cdef uint16_t[INPUTS] rows
-        describe(&self.state, rows)
+        active_rows(&self.state, rows)
         return (<char*>rows)[:sizeof(rows)]
-
-    def standing(self, int team):
-        """The team's expected score by the network alone, as if the mover had still to roll."""
-        return 0.5 + 0.5 * standing_for(&self.state, team)

@@ -2,6 +2,8 @@
 # game defines `is_chance`, `open_actions` (a bit for each legal action), `take_roll` and `act`.
 #
 # A move is an action, from 0, or ROLL plus the number thrown; engine/dice.py has the same value.
+#
+# Needs from the game `State`, `act`, `is_chance`, `open_actions`, `take_roll`.
 
 cdef enum:
     FACES = 6
@@ -66,6 +68,7 @@ cdef inline int list_moves(State* s, move_t first, move_t* out, int room) noexce
 
 
 cdef inline void advance(State* s, move_t move) noexcept nogil:
+    assert is_legal(s, move)
     if move > ROLL:
         take_roll(s, <int>move - ROLL)
     else:

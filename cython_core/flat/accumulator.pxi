@@ -2,6 +2,8 @@
 #
 # Each catching up is a frame, and logs the vectors that it overwrites. Taking a mark back restores the frames that
 # have seen it, which is cheaper than working them backwards.
+#
+# Needs board.pxi, network.pxi, patterns.pxi, rules.pxi.
 
 cdef enum:
     PLANES = 3  # of vectors: the cells' features, their mixes, and the convolution's sums
@@ -14,6 +16,9 @@ cdef struct Pool:  # the sum of all cells' clipped features and then of their co
 cdef struct Frame:
     int absorbed, logged
     Pool pool
+    int evaluated_for  # the mover that the next two are for, or -1
+    int score
+    Hidden hidden
 
 cdef struct Accumulator:
     Frame now  # `absorbed` counts the journal's changes that it has seen
@@ -67,7 +72,7 @@ cdef inline void exchange_rows(
     Board* board, Network* network, Accumulator* a, Change* change, Change* end
 ) noexcept nogil:
     """The first layer. Each cell that changes is logged once."""
-    cdef Pattern* patterns = board.sight.patterns
+    cdef Pattern* patterns = board.rules.patterns
     cdef Features* x = network.of[0].rows
     cdef Features* o = network.of[1].rows
     cdef uint8_t[MAX_CELLS] seen
@@ -114,17 +119,18 @@ cdef inline void convolve(Board* board, Convolution* weights, Accumulator* a, in
     a.now.logged = logged + end - first
 
 
-cdef void catch_up(State* s) noexcept nogil:
-    cdef Accumulator* a = &s.sums
+cdef void update_accumulator(State* s) noexcept nogil:
+    cdef Accumulator* a = &s.accumulator
     cdef int first = a.now.logged
     if a.now.absorbed == s.changes:
         return
+    assert a.now.absorbed < s.changes and a.depth <= s.board.cells
     a.frames[a.depth] = a.now
     a.depth += 1
     exchange_rows(s.board, s.network, a, s.journal + a.now.absorbed, s.journal + s.changes)
     if s.network.convolves:
         convolve(s.board, &s.network.convolution, a, first)
-    a.now.absorbed = s.changes
+    a.now.absorbed, a.now.evaluated_for = s.changes, -1
 
 
 cdef inline void roll_back(Accumulator* a, int changes) noexcept nogil:
@@ -134,6 +140,7 @@ cdef inline void roll_back(Accumulator* a, int changes) noexcept nogil:
     cdef uint16_t* logged_at = a.logged_at
     cdef int i
     while a.now.absorbed > changes:
+        assert a.depth > 0
         a.depth -= 1
         for i in range(a.frames[a.depth].logged, a.now.logged):
             copy_features(vectors + logged_at[i], log + i)
@@ -142,18 +149,19 @@ cdef inline void roll_back(Accumulator* a, int changes) noexcept nogil:
 
 cdef void sum_empty_board(State* s) noexcept nogil:
     cdef Board* board = s.board
-    cdef Accumulator* a = &s.sums
+    cdef Accumulator* a = &s.accumulator
     cdef Convolution* weights = &s.network.convolution
     cdef Features nothing
     cdef int cell, slot, team, i
     memset(&nothing, 0, sizeof(Features))
+    a.now.evaluated_for = -1
     for cell in range(board.cells):
         a.vectors[cell] = s.network.of[0].bias
         for slot in range(cell * board.directions, (cell + 1) * board.directions):
             for team in range(2):
                 for i in range(FEATURES):
                     a.vectors[cell].of[i] += s.network.of[team].rows[
-                        board.sight.patterns[s.codes[slot].of[team]].row
+                        board.rules.patterns[s.codes[slot].of[team]].row
                     ].of[i]
     for i in range(board.cells, count_vectors(board)):
         a.vectors[i] = weights.bias

@@ -1,4 +1,6 @@
 # The flat kernel as a batch of games, which Renju needs.
+#
+# Needs rules.pxi.
 
 include "../search/planes.pxi"
 

@@ -1,4 +1,6 @@
 # A flat board's geometry. A move is a cell's index, with x changing fastest.
+#
+# Needs patterns.pxi.
 
 cdef enum:
     CELL_BITS = 10
@@ -19,7 +21,7 @@ cdef struct Crossing:  # a whole line of the board, edge to edge, through one ce
     uint8_t direction, place  # how far along the line the cell is
 
 cdef struct Board:
-    Sight sight
+    LineRules rules
     int side, dimensions, cells, words, directions, lines
     int[MAX_DIRECTIONS] strides
     int[MAX_CELLS + 1] first_link, first_crossing
@@ -43,11 +45,11 @@ cdef int steps_to_edge(Board* board, int cell, int direction, int sign) noexcept
 
 
 cdef void add_links(Board* board, int cell, int direction, int sign, int steps) noexcept nogil:
-    cdef int shift = board.sight.half if sign > 0 else 0, other, k  # a cell ahead sees this one behind it
-    for k in range(min(steps, board.sight.reach)):
+    cdef int shift = board.rules.half if sign > 0 else 0, other, k  # a cell ahead sees this one behind it
+    for k in range(min(steps, board.rules.reach)):
         other = cell + sign * (k + 1) * board.strides[direction]
         board.links[board.first_link[cell + 1]] = Link(
-            other, other * board.directions + direction, 1 << (shift + k), ((1 << board.sight.half) - (2 << k)) << shift
+            other, other * board.directions + direction, 1 << (shift + k), ((1 << board.rules.half) - (2 << k)) << shift
         )
         board.first_link[cell + 1] += 1
 
@@ -55,14 +57,14 @@ cdef void add_links(Board* board, int cell, int direction, int sign, int steps) 
 cdef void cross(Board* board, int cell, int direction) noexcept nogil:
     """Note a line through a cell. The cells before it have theirs."""
     cdef int ahead = steps_to_edge(board, cell, direction, 1), behind = steps_to_edge(board, cell, direction, -1)
-    cdef Sight* sight = &board.sight
+    cdef LineRules* rules = &board.rules
     cdef Crossing* earlier
     cdef int line = board.lines
-    board.bare_codes[cell * board.directions + direction] = blind_code(sight)
-    if ahead + behind + 1 < sight.length:
+    board.bare_codes[cell * board.directions + direction] = blind_code(rules)
+    if ahead + behind + 1 < rules.length:
         return
     board.bare_codes[cell * board.directions + direction] = (
-        1 << min(ahead, sight.reach) | 1 << (sight.half + min(behind, sight.reach))
+        1 << min(ahead, rules.reach) | 1 << (rules.half + min(behind, rules.reach))
     )
     add_links(board, cell, direction, 1, ahead)
     add_links(board, cell, direction, -1, behind)
@@ -71,6 +73,7 @@ cdef void cross(Board* board, int cell, int direction) noexcept nogil:
         while earlier.direction != direction:
             earlier += 1
         line = earlier.line
+    assert line < MAX_LINES
     board.lines += behind == 0
     board.crossings[board.first_crossing[cell + 1]] = Crossing(line, direction, behind)
     board.first_crossing[cell + 1] += 1
@@ -83,7 +86,8 @@ cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact,
     board.cells = (<object>side) ** <object>dimensions
     board.words = (board.cells + 63) // 64
     board.directions = 3 ** <object>dimensions // 2
-    learn_patterns(&board.sight, length, side, exact, renju)
+    assert board.cells <= MAX_CELLS and board.directions <= MAX_DIRECTIONS and side <= MAX_SIDE
+    learn_patterns(&board.rules, length, side, exact, renju)
     for direction in range(board.directions):
         vector, unit = direction + board.directions + 1, 1
         for _ in range(dimensions):
@@ -91,7 +95,7 @@ cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact,
             vector //= 3
             unit *= side
     cdef size_t slots = board.cells * board.directions
-    board.links = <Link*>malloc(slots * 2 * board.sight.reach * sizeof(Link))
+    board.links = <Link*>malloc(slots * 2 * board.rules.reach * sizeof(Link))
     board.crossings = <Crossing*>malloc(slots * sizeof(Crossing))
     board.bare_codes = <uint16_t*>malloc(slots * sizeof(uint16_t))
     if board.links == NULL or board.crossings == NULL or board.bare_codes == NULL:
@@ -106,8 +110,8 @@ cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact,
 
 
 cdef void clear_away(Board* board) noexcept nogil:
-    free(board.sight.patterns)
-    free(board.sight.dangers)
+    free(board.rules.patterns)
+    free(board.rules.dangers)
     free(board.links)
     free(board.crossings)
     free(board.bare_codes)

@@ -1,4 +1,6 @@
 # Which moves are worth trying, in what order, and what a position is worth.
+#
+# Needs accumulator.pxi, board.pxi, network.pxi, patterns.pxi, rules.pxi, threats.pxi.
 
 cdef enum:
     FEW_CELLS = 64  # with no more empty ones than this, all are candidates
@@ -11,18 +13,16 @@ cdef struct Moves:
     bint complete  # as in Choices
     int[MAX_CELLS] items  # cells; once ranked, rank << CELL_BITS | cell
 
-include "../search/movepick.pxi"
+include "../search/move_list.pxi"
 
 
-cdef int look(State* s, Hidden* hidden) noexcept nogil:
-    """The mover's score, and the hidden layer on the way to it."""
-    catch_up(s)
-    return score_from(s.network, s.turn, s.sums.now.pool.of, hidden)
-
-
-cdef inline int evaluate(State* s) noexcept nogil:
-    cdef Hidden hidden
-    return look(s, &hidden)
+cdef int evaluate(State* s) noexcept nogil:
+    """The accumulator keeps the score, and the hidden layer from which moves are ranked."""
+    cdef Frame* now = &s.accumulator.now
+    update_accumulator(s)
+    if now.evaluated_for != s.turn:
+        now.score, now.evaluated_for = score_from(s.network, s.turn, now.pool.of, &now.hidden), s.turn
+    return now.score
 
 
 cdef void list_near(State* s, Moves* moves) noexcept nogil:
@@ -51,7 +51,7 @@ cdef inline void list_answers(State* s, Moves* moves) noexcept nogil:
         moves.count, moves.items[0] = 1, legal_or_any(s, first_fork(s, 1 - s.turn))
 
 
-cdef void list_sensible(State* s, Moves* moves) noexcept nogil:
+cdef void list_candidates(State* s, Moves* moves) noexcept nogil:
     """At least one move: the only one that a four or a fork leaves, the answers to forks, or those near the marks."""
     cdef uint32_t own = summary(s, s.turn), other = summary(s, 1 - s.turn)
     moves.count, moves.complete = 1, True
@@ -67,7 +67,9 @@ cdef void list_sensible(State* s, Moves* moves) noexcept nogil:
         list_near(s, moves)
 
 
-cdef inline void rank_moves(State* s, Moves* moves, Hidden* hidden) noexcept nogil:
+cdef inline void rank_moves(State* s, Moves* moves) noexcept nogil:
+    evaluate(s)
+    cdef Hidden* hidden = &s.accumulator.now.hidden
     cdef Weights* weights = &s.network.of[s.turn]
     cdef Head* head = &s.network.heads[s.turn]
     cdef Features own = rank_weights(hidden, weights.to_rank[0], weights.rank_bias), around
@@ -77,9 +79,9 @@ cdef inline void rank_moves(State* s, Moves* moves, Hidden* hidden) noexcept nog
     if convolves:
         around = rank_weights(hidden, head.to_rank[0], head.rank_bias)
     for i in range(moves.count):
-        total = weigh(ints_of(0), s.sums.vectors + moves.items[i], MAX_FEATURE, &own)
+        total = weigh(ints_of(0), s.accumulator.vectors + moves.items[i], MAX_FEATURE, &own)
         if convolves:
-            total = weigh(total, spread_of(s.board, &s.sums, moves.items[i]), MAX_SPREAD, &around)
+            total = weigh(total, spread_of(s.board, &s.accumulator, moves.items[i]), MAX_SPREAD, &around)
         moves.items[i] += max(min(ints_total(total) >> RANK_SHIFT, <int>MAX_RANK), -MAX_RANK) * MAX_CELLS
 
 
@@ -92,30 +94,25 @@ cdef int centre(Board* board) noexcept nogil:
 
 cdef void offer_ranked(Moves* moves, Choices* out, Meter* meter) noexcept nogil:
     """As many of the best as fit."""
-    cdef int top = take_best(moves, INT32_MAX) >> CELL_BITS, item = INT32_MAX, i
+    assert 0 < moves.count <= MAX_CELLS
+    cdef int top = best_below(moves, INT32_MAX) >> CELL_BITS, item = INT32_MAX, i
     out.count = min(moves.count, <int>WIDTH)
     for i in range(out.count):
-        item = take_best(moves, item) if moves.count > WIDTH else moves.items[i]
+        item = best_below(moves, item) if moves.count > WIDTH else moves.items[i]
         out.items[i] = Choice(item & (MAX_CELLS - 1), exp(max((item >> CELL_BITS) - top, -20 * NAT) / <double>NAT))
     spend(meter, moves.count * (2 if moves.count <= WIDTH else 8))
 
 
 cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
     cdef Moves moves
-    cdef Hidden hidden
-    list_sensible(s, &moves)
-    if s.empties == s.board.cells > FEW_CELLS and s.board.side > s.board.sight.length:
+    list_candidates(s, &moves)
+    if s.empties == s.board.cells > FEW_CELLS and s.board.side > s.board.rules.length:
         moves.count, moves.complete, moves.items[0] = 1, False, centre(s.board)
-    look(s, &hidden)
-    rank_moves(s, &moves, &hidden)
+    rank_moves(s, &moves)
     offer_ranked(&moves, out, meter)
     out.complete = moves.complete and moves.count <= WIDTH
 
 
-cdef inline void branch_here(State* s) noexcept nogil:
-    catch_up(s)
-
-
-cdef void estimate(State* s, double* scores) noexcept nogil:
+cdef void expected_scores(State* s, double* scores) noexcept nogil:
     scores[s.turn] = expected_score(evaluate(s))
     scores[1 - s.turn] = 1 - scores[s.turn]

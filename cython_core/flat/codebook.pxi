@@ -1,4 +1,6 @@
 # Which row of the network's first layer a line's pattern has, and weights for the boards that have no learnt ones.
+#
+# Needs network.pxi, patterns.pxi.
 
 cdef enum:
     LEARNT_REACH = 4
@@ -14,14 +16,14 @@ cdef inline int shortened(int half_code, bint exact) noexcept nogil:
     return half_code & (far - 1) | far
 
 
-cdef void assign_rows(Sight* sight, int team, bint learnt) noexcept nogil:
+cdef void assign_rows(LineRules* rules, int team, bint learnt) noexcept nogil:
     """A learnt row belongs to a pair of half codes. Otherwise the row's number is the worth of the open windows."""
-    cdef int[MAX_SIGHT + 1] missing
-    cdef bint exact = is_exact(sight, team), stops_sooner = exact and sight.length == LEARNT_REACH + 1
+    cdef int[MAX_REACH + 1] missing
+    cdef bint exact = is_exact(rules, team), stops_sooner = exact and rules.length == LEARNT_REACH + 1
     cdef int ahead, behind, windows, row, low, high, k
-    for behind in range(1, 1 << sight.half):
-        for ahead in range(1, 1 << sight.half):
-            windows = open_windows(sight, ahead, behind, exact, missing)
+    for behind in range(1, 1 << rules.half):
+        for ahead in range(1, 1 << rules.half):
+            windows = open_windows(rules, ahead, behind, exact, missing)
             row = 0
             if learnt and windows:
                 low, high = shortened(ahead, stops_sooner), shortened(behind, stops_sooner)
@@ -32,7 +34,8 @@ cdef void assign_rows(Sight* sight, int team, bint learnt) noexcept nogil:
                     row += 60 if missing[k] == 0 else 27 if missing[k] == 1 else 9 if missing[k] == 2 else (
                         3 if missing[k] == 3 else 1
                     )
-            sight.patterns[ahead | behind << sight.half | team * sight.lax].row = row
+            assert 0 <= row < ROWS
+            rules.patterns[ahead | behind << rules.half | team * rules.lax].row = row
 
 
 cdef void count_windows(Weights* weights, int usual) noexcept nogil:

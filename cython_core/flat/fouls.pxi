@@ -1,13 +1,15 @@
 # Renju's forbidden moves, which only x has: an overline, two fours or two threes, unless the move makes five.
+#
+# Needs patterns.pxi, rules.pxi.
 
 cdef enum:
     SUSPECTS = FOULS | FORKS | OPEN_THREES - OPEN_THREE  # a cell whose tally has none of these bits is no foul
     ROOMY = 48  # more cells than a move of x's can turn into suspects
 
 
-cdef inline bint is_bound(State* s, int team) noexcept nogil:
+cdef inline bint has_fouls(State* s, int team) noexcept nogil:
     """Whether the team has forbidden moves."""
-    return s.board.sight.renju and team == 0
+    return s.board.rules.renju and team == 0
 
 
 cdef inline bint is_foul(State* s, int cell) noexcept nogil:
@@ -16,10 +18,11 @@ cdef inline bint is_foul(State* s, int cell) noexcept nogil:
 
 
 cdef inline bint may_play(State* s, int team, int cell) noexcept nogil:
-    return not (is_bound(s, team) and is_foul(s, cell))
+    return not (has_fouls(s, team) and is_foul(s, cell))
 
 
 cdef int foul_at(State* s, int cell) noexcept nogil:
+    assert s.board.rules.renju and holds(&s.empty, cell)
     cdef uint32_t tally = s.tally[0][cell]
     cdef int[4] codes
     cdef int fours = 0, threes = 0, changes = s.changes, direction
@@ -27,9 +30,9 @@ cdef int foul_at(State* s, int cell) noexcept nogil:
         return FAIR
     for direction in range(4):
         codes[direction] = s.codes[4 * cell + direction].of[0]
-        if s.board.sight.patterns[codes[direction]].tally & FOULS:
-            return DOUBLE_FOUR if s.board.sight.patterns[codes[direction]].gaps else OVERLINE
-        fours += s.board.sight.patterns[codes[direction]].tally & FOURS != 0
+        if s.board.rules.patterns[codes[direction]].tally & FOULS:
+            return DOUBLE_FOUR if s.board.rules.patterns[codes[direction]].gaps else OVERLINE
+        fours += s.board.rules.patterns[codes[direction]].tally & FOURS != 0
     if fours > 1:
         return DOUBLE_FOUR
     if tally & OPEN_THREES <= OPEN_THREE:
@@ -43,14 +46,14 @@ cdef int foul_at(State* s, int cell) noexcept nogil:
 
 cdef bint is_true_three(State* s, int cell, int direction, int code) noexcept nogil:
     """Whether x, having marked the cell, may go on to a straight four in this line without making five."""
-    cdef Sight* sight = &s.board.sight
-    cdef uint32_t empty = seen_cells(sight, code) & ~code if sight.patterns[code].tally & OPEN_THREES else 0
+    cdef LineRules* rules = &s.board.rules
+    cdef uint32_t empty = seen_cells(rules, code) & ~code if rules.patterns[code].tally & OPEN_THREES else 0
     cdef int at, extension
     while empty:
         at = lowest(empty)
         empty &= empty - 1
-        if sight.patterns[code | 1 << at].tally & FORKS:
-            extension = cell + s.board.strides[direction] * steps_to(sight, at)
+        if rules.patterns[code | 1 << at].tally & FORKS:
+            extension = cell + s.board.strides[direction] * steps_to(rules, at)
             if not s.tally[0][extension] & WINS and not is_foul(s, extension):
                 return True
     return False
@@ -70,8 +73,8 @@ cdef void drop_fouls(State* s, Cells* cells) noexcept nogil:
 cdef inline bint may_be_stalemated(State* s) noexcept nogil:
     """Whether x might have no legal move after one more of each team's, which would draw a game that looks lost."""
     cdef int clear = 0, word
-    for word in range(s.board.words if s.board.sight.renju else 0):
+    for word in range(s.board.words if s.board.rules.renju else 0):
         clear += popcount(s.empty.bits[word] & ~matches(&s.tally[0][64 * word], SUSPECTS))
         if clear >= ROOMY:
             return False
-    return s.board.sight.renju
+    return s.board.rules.renju

@@ -1,12 +1,10 @@
 # What alpha-beta is told of fours and threes. search/README.md says what each hook is for.
+#
+# Needs board.pxi, candidates.pxi, network.pxi, patterns.pxi, rules.pxi, search/tt.pxi, threats.pxi.
 
 cdef enum:
     HAS_THREATS = 1
     RANK_UNIT = NAT
-
-cdef struct Appraised:
-    int score
-    Hidden hidden
 
 
 cdef inline Tactic find_tactic(State* s) noexcept nogil:
@@ -26,34 +24,31 @@ cdef inline Tactic find_tactic(State* s) noexcept nogil:
 
 
 cdef inline int quickest_unseen_win(State* s) noexcept nogil:
-    return 3 if s.board.sight.renju else 5
+    return 3 if s.board.rules.renju else 5
 
 
 cdef inline int win_by_threats(State* s, Meter* meter, move_t* move) noexcept nogil:
-    cdef int cell = 0, plies = win_by_fours(s, meter, &cell)
+    assert not (summary(s, 0) | summary(s, 1)) & WINS
+    cdef int cell = 0, plies = vcf(s, meter, &cell)
     move[0] = cell
     return plies
 
 
-cdef inline void appraise(State* s, Appraised* out) noexcept nogil:
-    out.score = look(s, &out.hidden)
-
-
-cdef inline void rank_candidates(State* s, Appraised* seen, bint threatened, Moves* out, Meter* meter) noexcept nogil:
+cdef inline void rank_candidates(State* s, bint threatened, Moves* out, Meter* meter) noexcept nogil:
     if threatened:
         list_answers(s, out)
     else:
         list_near(s, out)
-    rank_moves(s, out, &seen.hidden)
+    rank_moves(s, out)
 
 
 cdef inline move_t move_of(Moves* moves, int item) noexcept nogil:
     return item & (MAX_CELLS - 1)
 
 
-cdef inline int kind_of(State* s, move_t move, bint threatened) noexcept nogil:
+cdef inline MoveKind move_kind(State* s, move_t move, bint threatened) noexcept nogil:
     cdef uint32_t tally = s.tally[s.turn][move]
-    return FORCING if tally & FOURS else ANSWER if threatened else THREATENING if tally & OPEN_THREES else QUIET
+    return FORCING if tally & FOURS else EVASION if threatened else THREAT if tally & OPEN_THREES else QUIET
 
 
 cdef inline int forcing_moves(State* s, move_t* out) noexcept nogil:
@@ -64,5 +59,5 @@ cdef inline bint may_win(State* s, int team) noexcept nogil:
     return True
 
 
-cdef inline void foresee(State* s, move_t move, Table* table) noexcept nogil:
-    prefetch(pair_of(table, s.hash ^ mark_key(move, s.turn)))
+cdef inline void prefetch_child(State* s, move_t move, TranspositionTable* tt) noexcept nogil:
+    prefetch(cluster_of(tt, s.hash ^ mark_key(move, s.turn)))

@@ -4,6 +4,8 @@
 # and spread over the cell's neighbours by a depthwise convolution. The sums of both over the board feed two hidden
 # layers. Those give the mover's score, and also weights by which each cell's own numbers rank its move.
 # The first half of every vector is x's and the second o's, so one set of weights serves both teams.
+#
+# Needs nothing.
 
 cdef enum:
     HALF = 16
@@ -23,7 +25,7 @@ cdef struct Features:
 cdef struct Hidden:
     float[HIDDEN] of
 
-cdef struct Weights:  # as stored, and as x sees them; a network without the convolution has no more
+cdef struct Weights:  # as stored, and as x sees them; counting windows needs no more
     Features[ROWS] rows
     Features bias
     float[FEATURES][HIDDEN] to_hidden
@@ -153,6 +155,7 @@ cdef inline int rectified_score(Hidden* layer, Hidden* to_score) noexcept nogil:
 
 cdef inline int score_from(Network* network, int team, int32_t* pool, Hidden* hidden) noexcept nogil:
     """The mover's, and the first hidden layer on the way to it."""
+    assert network.has_head or not network.convolves
     cdef Weights* weights = &network.of[team]
     cdef Head* head = &network.heads[team]
     cdef float[2 * FEATURES] inputs

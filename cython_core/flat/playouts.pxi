@@ -1,5 +1,7 @@
 # Random games. They need no patterns, only one word for each line of the board and each team: the low half has the
 # team's marks along the line, and the high half has them in reverse, so that runs both ways are counted upwards.
+#
+# Needs board.pxi, fouls.pxi, patterns.pxi, rules.pxi.
 
 cdef struct Runs:
     uint64_t[MAX_LINES][2] lines
@@ -17,8 +19,8 @@ cdef inline bint joins_line(Board* board, Runs* runs, int cell, int team) noexce
         runs.lines[crossing.line][team] = marks
         lengths |= 1ULL << (lowest(~marks >> up) + lowest(~marks >> down) - 1)
         crossing += 1
-    lengths >>= board.sight.length
-    return (lengths & 1 if is_exact(&board.sight, team) else lengths) != 0
+    lengths >>= board.rules.length
+    return (lengths & 1 if is_exact(&board.rules, team) else lengths) != 0
 
 
 cdef int draw_marks(State* s, Runs* runs) noexcept nogil:
@@ -40,6 +42,7 @@ cdef int teams_with_lines(State* s) noexcept nogil:
 
 
 cdef int random_cell(State* s, uint64_t* rng) noexcept nogil:
+    assert s.empties > 0
     cdef int skipped = random_below(rng, s.empties), word = 0
     while skipped >= popcount(s.empty.bits[word]):
         skipped -= popcount(s.empty.bits[word])
@@ -72,7 +75,7 @@ cdef int playout_by_patterns(State* s, Meter* meter) noexcept nogil:
 
 
 cdef int playout(State* s, Meter* meter) noexcept nogil:
-    if s.board.sight.renju:
+    if s.board.rules.renju:
         return playout_by_patterns(s, meter)
     cdef Runs runs
     cdef int[MAX_CELLS] cells

@@ -1,4 +1,6 @@
 # What the solver asks of a flat board.
+#
+# Needs candidates.pxi, fouls.pxi, patterns.pxi, rules.pxi, symmetry.pxi, threats.pxi.
 
 include "threes.pxi"
 
@@ -25,12 +27,12 @@ cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
 cdef bint can_be_blocked(State* s, int attacker) noexcept nogil:
     """Erdős and Selfridge: give each open window 1/2 to the power of its empty cells. If the sum is below 1 and the
     defender is to move, it can keep it so by taking the cell that bears most of it, and a full window would be 1."""
-    cdef Sight* sight = &s.board.sight
-    cdef int room = WINDOW << (sight.length - (s.turn == attacker)), slot
-    if is_bound(s, 1 - attacker):  # the defender may be unable to take that cell
+    cdef LineRules* rules = &s.board.rules
+    cdef int room = WINDOW << (rules.length - (s.turn == attacker)), slot
+    if has_fouls(s, 1 - attacker):  # the defender may be unable to take that cell
         return False
     for slot in range(s.board.cells * s.board.directions):
-        room -= sight.dangers[s.codes[slot].of[attacker]]
+        room -= rules.dangers[s.codes[slot].of[attacker]]
         if room <= 0:
             return False
     return True
@@ -41,12 +43,13 @@ cdef void list_needed(State* s, Moves* moves, Meter* meter) noexcept nogil:
 
     Neither team has a four on the board, and the mover has no fork.
     """
+    assert not (summary(s, 0) | summary(s, 1)) & WINS
     cdef Cells needed = s.empty, zone
     cdef int other = 1 - s.turn, word, i
     if has_fork(s, other, summary(s, other)):
         moves.count = answers_to_forks(s, moves.items)
         return
-    if s.board.sight.renju:  # a mark far from the fours may change what is forbidden
+    if s.board.rules.renju:  # a mark far from the fours may change what is forbidden
         moves.count = list_legal(s, &needed, moves.items)
         return
     memset(&zone, 0, sizeof(Cells))
@@ -63,18 +66,17 @@ cdef void list_needed(State* s, Moves* moves, Meter* meter) noexcept nogil:
 
 cdef void proof_moves(State* s, int attacker, Choices* out, Meter* meter) noexcept nogil:
     cdef Moves moves
-    cdef Hidden hidden
     cdef Cells zone
     cdef int cell
     if summary(s, 1 - s.turn) & WINS:
         moves.count, moves.items[0] = 1, legal_or_any(s, first_cell(s, 1 - s.turn, WINS))
-    elif win_by_fours(s, meter, &cell):
+    elif vcf(s, meter, &cell):
         moves.count, moves.items[0] = 1, cell
     else:
         list_needed(s, &moves, meter)
         if s.turn != attacker and moves.count == s.empties and s.board.dimensions == 2:  # in more, fours are plenty
             s.turn = attacker
-            cell = win_by_threes(s, ZONE_THREATS, ZONE_NODES, &zone, meter)
+            cell = vct(s, ZONE_THREATS, ZONE_NODES, &zone, meter)
             s.turn = 1 - attacker
             if cell >= 0:
                 for cell in range(s.board.words):
@@ -83,8 +85,7 @@ cdef void proof_moves(State* s, int attacker, Choices* out, Meter* meter) noexce
     if moves.count == 0:
         out.count, out.complete = 0, True
         return
-    look(s, &hidden)
-    rank_moves(s, &moves, &hidden)
+    rank_moves(s, &moves)
     offer_ranked(&moves, out, meter)
     out.complete = moves.count <= WIDTH
 
@@ -96,7 +97,7 @@ cdef inline uint32_t proof_delay(State* s, int attacker, int rank, float share) 
     return <uint32_t>(<double>DELAY * rank / max(share, 1e-3))
 
 
-cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
+cdef void guess_numbers(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
     cdef Moves moves
     cdef Undo undo
     cdef bint hopeless = False, attacking = s.turn == attacker
@@ -111,11 +112,11 @@ cdef void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Met
             (hold if attacking else win)[0] = 0
             return
         make(s, cell, &undo)
-        proof_guess(s, attacker, win, hold, meter)
+        guess_numbers(s, attacker, win, hold, meter)
         unmake(s, cell, &undo)
         if not attacking:
             win[0] = min(win[0] * BLOCKED_FOUR, <uint32_t>MOST_WORK)
-    elif win_by_fours(s, meter, &cell):
+    elif vcf(s, meter, &cell):
         (win if attacking else hold)[0] = 0
     else:
         lead = (evaluate(s) if attacking else -evaluate(s)) * (1 if s.network.convolves else <int>COUNTED_LEAD)

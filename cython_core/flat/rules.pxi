@@ -2,6 +2,8 @@
 #
 # A move changes the codes of the empty cells that see it, and so their tallies. Each change goes into a journal,
 # from which `unmake` takes it back and the network catches up when it is next asked: a threat search never asks.
+#
+# Needs accumulator.pxi, board.pxi, fouls.pxi, network.pxi, patterns.pxi.
 
 cdef struct Codes:
     uint16_t[2] of  # by team
@@ -17,7 +19,7 @@ cdef struct State:
     uint32_t[2][MAX_CELLS] tally  # by team; 0 on a marked cell and past the last
     Cells[2] marks
     Cells empty
-    Accumulator sums
+    Accumulator accumulator
     uint64_t hash
     int turn, result, empties
     int changes  # in the journal
@@ -70,12 +72,12 @@ cdef bint allocate(State* s, Board* board, bint judged) noexcept nogil:
         release(s)
         s.memory = malloc(size)
     s.board, s.size = board, size
-    s.sums.vectors = <Features*>aligned(s.memory)  # each on a cache line of its own
-    s.sums.log = s.sums.vectors + vectors
-    s.sums.frames = <Frame*>(s.sums.log + log)
-    s.codes = <Codes*>(s.sums.frames + frames)
+    s.accumulator.vectors = <Features*>aligned(s.memory)  # each on a cache line of its own
+    s.accumulator.log = s.accumulator.vectors + vectors
+    s.accumulator.frames = <Frame*>(s.accumulator.log + log)
+    s.codes = <Codes*>(s.accumulator.frames + frames)
     s.journal = <Change*>(s.codes + slots)
-    s.sums.logged_at = <uint16_t*>(s.journal + changes)
+    s.accumulator.logged_at = <uint16_t*>(s.journal + changes)
     return s.memory != NULL
 
 
@@ -98,9 +100,9 @@ cdef bint copy_marks(State* to, State* s, bint judged) noexcept nogil:
 cdef bint clone(State* to, State* s) noexcept nogil:
     if not copy_marks(to, s, True):
         return False
-    memcpy(to.sums.vectors, s.sums.vectors, count_vectors(s.board) * sizeof(Features))
-    catch_up(to)
-    to.sums.depth = to.sums.now.logged = 0  # a copy never takes back a move of the original's
+    memcpy(to.accumulator.vectors, s.accumulator.vectors, count_vectors(s.board) * sizeof(Features))
+    update_accumulator(to)
+    to.accumulator.depth = to.accumulator.now.logged = 0  # a copy never takes back a move of the original's
     return True
 
 
@@ -117,8 +119,8 @@ cdef void clear_board(State* s) noexcept nogil:
         flip(&s.empty, cell)
         for slot in range(cell * board.directions, (cell + 1) * board.directions):
             for team in range(2):
-                s.codes[slot].of[team] = board.bare_codes[slot] | team * board.sight.lax
-                pattern = board.sight.patterns + s.codes[slot].of[team]
+                s.codes[slot].of[team] = board.bare_codes[slot] | team * board.rules.lax
+                pattern = board.rules.patterns + s.codes[slot].of[team]
                 s.tally[team][cell] += pattern.tally
     sum_empty_board(s)
     s.empties = board.cells
@@ -183,15 +185,16 @@ cdef inline void toggle(State* s, int cell, int team) noexcept nogil:
 
 
 cdef void place(State* s, int cell, int team) noexcept nogil:
+    assert holds(&s.empty, cell)
     cdef Board* board = s.board
     cdef Change* first = s.journal + s.changes
     cdef Change* end = note_changes(s, first, cell, 1) if team else note_changes(s, first, cell, 0)
-    cdef Pattern* patterns = board.sight.patterns
+    cdef Pattern* patterns = board.rules.patterns
     cdef int i
     for i in range(board.first_crossing[cell], board.first_crossing[cell + 1]):
         end.cell, end.slot = cell, cell * board.directions + board.crossings[i].direction
         end.before = s.codes[end.slot]
-        end.after.of[0] = end.after.of[1] = blind_code(&board.sight)
+        end.after.of[0] = end.after.of[1] = blind_code(&board.rules)
         end += 1
     s.changes = end - s.journal
     while first != end:
@@ -199,6 +202,7 @@ cdef void place(State* s, int cell, int team) noexcept nogil:
         first += 1
     toggle(s, cell, team)
     s.empties -= 1
+    assert s.tally[0][cell] == 0 and s.tally[1][cell] == 0
 
 
 cdef inline void make(State* s, move_t move, Undo* undo) noexcept nogil:
@@ -206,16 +210,17 @@ cdef inline void make(State* s, move_t move, Undo* undo) noexcept nogil:
     s.result = s.turn if s.tally[s.turn][move] >= WIN else DRAW if s.empties == 1 else PLAYING
     place(s, move, s.turn)
     s.turn ^= 1
-    if is_bound(s, s.turn) and s.result == PLAYING and first_legal(s) < 0:
+    if has_fouls(s, s.turn) and s.result == PLAYING and first_legal(s) < 0:
         s.result = DRAW
 
 
 cdef void lift(State* s, int cell, int team, int changes) noexcept nogil:
     """Take back the newest mark, before which the journal had so many changes."""
-    cdef Pattern* patterns = s.board.sight.patterns
+    assert holds(&s.marks[team], cell) and changes <= s.changes
+    cdef Pattern* patterns = s.board.rules.patterns
     cdef Change* change = s.journal + changes
     cdef Change* end = s.journal + s.changes
-    roll_back(&s.sums, changes)
+    roll_back(&s.accumulator, changes)
     while change != end:
         recode(s, patterns, change, change.after, change.before)
         change += 1
@@ -292,7 +297,7 @@ cdef inline bint winning_move(State* s, move_t* out) noexcept nogil:
 
 cdef inline int list_legal(State* s, Cells* cells, int* out) noexcept nogil:
     """Those of some empty cells that the mover may play. `cells` loses the others."""
-    if is_bound(s, s.turn):
+    if has_fouls(s, s.turn):
         drop_fouls(s, cells)
     return list_cells(s, cells, out)
 
@@ -309,7 +314,7 @@ cdef int first_legal(State* s) noexcept nogil:
 cdef inline uint64_t count_moves(State* s) noexcept nogil:
     cdef int[MAX_CELLS] moves
     cdef Cells cells
-    if not is_bound(s, s.turn):
+    if not has_fouls(s, s.turn):
         return s.empties
     cells = s.empty
     return list_legal(s, &cells, moves)
@@ -331,7 +336,7 @@ cdef int list_moves(State* s, move_t first, move_t* out, int room) noexcept nogi
 cdef inline bint count_leaves(State* s, int depth, uint64_t* leaves) noexcept nogil:
     cdef int word
     leaves[0] = count_moves(s)
-    if s.board.sight.renju:
+    if s.board.rules.renju:
         return depth == 1
     if depth == 2:
         for word in range(s.board.words):

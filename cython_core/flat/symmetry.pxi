@@ -1,5 +1,7 @@
 # The maps of a flat board onto itself that keep its lines: any order of the axes, any of them reversed, and where a
 # line spans the board, the same scramble of the coordinates on every axis. Qubic has 192.
+#
+# Needs board.pxi, rules.pxi, search/position.pxi.
 
 cdef enum:
     MAX_DIMENSIONS = 4
@@ -8,7 +10,7 @@ cdef enum:
 
 
 cdef inline int scrambles(Board* board) noexcept nogil:
-    return 4 if board.side == board.sight.length >= 4 else 1
+    return 4 if board.side == board.rules.length >= 4 else 1
 
 
 cdef inline int scrambled(int coordinate, int side, int scramble) noexcept nogil:
@@ -78,6 +80,7 @@ cdef int prepare_proofs(State* s) except -1:
 
 cdef uint64_t folded_hash(State* s) noexcept nogil:
     """The hash of the marks or of an image of them; unless they are many, the same image whichever way they lie."""
+    assert s.board.images != NULL and count_symmetries(s.board) <= MOST_SYMMETRIES
     cdef uint64_t[MOST_SYMMETRIES] hashes
     cdef int[MAX_CELLS] cells
     cdef Board* board = s.board

@@ -1,4 +1,6 @@
 # Threats: the replies that they leave, and wins by threats alone. A win that is found here is a proof.
+#
+# Needs board.pxi, fouls.pxi, patterns.pxi, rules.pxi.
 
 cdef enum:
     MAX_FOURS = 20  # in one attack
@@ -11,11 +13,11 @@ cdef int completions(State* s, int team, int cell, int* out) noexcept nogil:
     cdef uint32_t gaps
     for i in range(board.first_crossing[cell], board.first_crossing[cell + 1]):
         direction = board.crossings[i].direction
-        gaps = board.sight.patterns[s.codes[cell * board.directions + direction].of[team]].gaps
+        gaps = board.rules.patterns[s.codes[cell * board.directions + direction].of[team]].gaps
         while gaps and count < 2:
             at = lowest(gaps)
             gaps &= gaps - 1
-            out[count] = cell + board.strides[direction] * steps_to(&board.sight, at)
+            out[count] = cell + board.strides[direction] * steps_to(&board.rules, at)
             count += 1
     return count
 
@@ -30,6 +32,7 @@ cdef inline int cell_to_block(State* s, bint* hopeless) noexcept nogil:
         count += popcount(bits)
         if bits:
             cell = 64 * word + lowest(bits)
+    assert count > 0
     hopeless[0] = count > 1 or not may_play(s, s.turn, cell)
     return cell
 
@@ -41,7 +44,7 @@ cdef bint find_forks(State* s, int team, Cells* forks) noexcept nogil:
     cdef int word
     for word in range(s.board.words):
         bits = forks.bits[word] = matches(&s.tally[team][64 * word], FORKS)
-        while bits and is_bound(s, team):
+        while bits and has_fouls(s, team):
             if s.tally[0][64 * word + lowest(bits)] & (SUSPECTS - FORKS) or is_foul(s, 64 * word + lowest(bits)):
                 forks.bits[word] ^= bits & -bits
             bits &= bits - 1
@@ -52,14 +55,14 @@ cdef bint find_forks(State* s, int team, Cells* forks) noexcept nogil:
 cdef inline bint has_fork(State* s, int team, uint32_t summed) noexcept nogil:
     """`summed` is the team's summary."""
     cdef Cells forks
-    return summed & FORKS and (not s.board.sight.renju or find_forks(s, team, &forks))
+    return summed & FORKS and (not s.board.rules.renju or find_forks(s, team, &forks))
 
 
 cdef inline int first_fork(State* s, int team) noexcept nogil:
     """Given that there is one."""
     cdef Cells forks
     cdef int word = 0
-    if not is_bound(s, team):
+    if not has_fouls(s, team):
         return first_cell(s, team, FORKS)
     find_forks(s, team, &forks)
     while not forks.bits[word]:
@@ -105,14 +108,14 @@ cdef int follow_up(State* s, int first, int last, int fours_left, Cells* zone, M
     cdef int plies, i
     if has_fork(s, s.turn, summary(s, s.turn)):
         return try_four(s, first_fork(s, s.turn), 0, zone, meter)
-    if is_bound(s, 1 - s.turn) and summary(s, 0) & SUSPECTS:
+    if has_fouls(s, 1 - s.turn) and summary(s, 0) & SUSPECTS:
         plies = try_fours(s, 0, &i, meter)
         if plies:
             return plies
     for i in range(first, last):
         change = s.journal + i
         if tally[change.cell] & FOURS and tally[change.cell] & THREES:
-            if s.board.sight.patterns[change.after.of[s.turn]].tally & FOURS:
+            if s.board.rules.patterns[change.after.of[s.turn]].tally & FOURS:
                 plies = try_four(s, change.cell, fours_left, zone, meter)
                 if plies:
                     return plies
@@ -129,10 +132,11 @@ cdef int try_four(State* s, int cell, int fours_left, Cells* zone, Meter* meter)
     cdef int[2] gaps
     cdef Undo attack, block
     cdef int ways = completions(s, attacker, cell, gaps)
+    assert ways > 0
     cdef uint32_t counter = s.tally[1 - attacker][gaps[0]] & FOURS
     if not may_play(s, attacker, cell):
         return 0
-    if is_bound(s, 1 - attacker) and (ways == 2 or s.tally[0][gaps[0]] & SUSPECTS):
+    if has_fouls(s, 1 - attacker) and (ways == 2 or s.tally[0][gaps[0]] & SUSPECTS):
         make(s, cell, &attack)
         plies = s.result == PLAYING and (ways == 2 or is_foul(s, gaps[0]))
         counter = counter if s.result == PLAYING else <uint32_t>FOURS
@@ -161,7 +165,7 @@ cdef int try_four(State* s, int cell, int fours_left, Cells* zone, Meter* meter)
 cdef int try_fours(State* s, int fours_left, int* move, Meter* meter) noexcept nogil:
     """As `try_four`, for the first four that wins. One that joins no other line can only win by forcing a foul."""
     cdef uint32_t* tally = s.tally[s.turn]
-    cdef bint hunts_fouls = is_bound(s, 1 - s.turn)
+    cdef bint hunts_fouls = has_fouls(s, 1 - s.turn)
     cdef uint64_t bits
     cdef int word, plies
     for word in range(s.board.words):
@@ -176,6 +180,6 @@ cdef int try_fours(State* s, int fours_left, int* move, Meter* meter) noexcept n
     return 0
 
 
-cdef inline int win_by_fours(State* s, Meter* meter, int* move) noexcept nogil:
+cdef inline int vcf(State* s, Meter* meter, int* move) noexcept nogil:
     """Plies to a win by continuous fours, or 0 if none is found. Neither team has a four on the board."""
     return try_fours(s, MAX_FOURS, move, meter)

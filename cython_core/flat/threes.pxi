@@ -2,6 +2,8 @@
 # answer of the defender's is tried, so a win is a proof. Not for Renju, where a far mark may change what is forbidden.
 #
 # With a win comes its relevance zone: one more mark of the defender's, anywhere outside it, leaves the win as it is.
+#
+# Needs board.pxi, candidates.pxi, patterns.pxi, rules.pxi, search/move_list.pxi, search/position.pxi, threats.pxi.
 
 cdef enum:
     THREATS_TRIED = 5  # in one position, in the policy's order
@@ -12,10 +14,10 @@ cdef struct Attack:
     int move  # the first of the win that was found last
 
 
-cdef bint attack_wins(State* s, int threats, Cells* zone, Attack* attack) noexcept nogil:
+cdef bint vct_attack(State* s, int threats, Cells* zone, Attack* attack) noexcept nogil:
     """The attacker is to move, and may make so many threats before its last run of fours."""
+    assert not s.board.rules.renju
     cdef Moves moves
-    cdef Hidden hidden
     cdef Cells cells
     cdef Undo undo
     cdef bint hopeless = False, won = False
@@ -28,7 +30,7 @@ cdef bint attack_wins(State* s, int threats, Cells* zone, Attack* attack) noexce
         moves.items[0] = cell_to_block(s, &hopeless)
         moves.count = not hopeless
         threats += 1
-    elif win_by_fours(s, attack.meter, &cell):
+    elif vcf(s, attack.meter, &cell):
         won = try_four(s, cell, MAX_FOURS, zone, attack.meter)
         moves.count = 0
     elif threats == 0:
@@ -38,13 +40,12 @@ cdef bint attack_wins(State* s, int threats, Cells* zone, Attack* attack) noexce
         add_cells(s, &cells, attacker, FOURS | OPEN_THREES)
         moves.count = list_cells(s, &cells, moves.items)
         if moves.count > 1:
-            look(s, &hidden)
-            rank_moves(s, &moves, &hidden)
+            rank_moves(s, &moves)
     for i in range(0 if won else min(moves.count, <int>THREATS_TRIED)):
-        item = take_best(&moves, item)
+        item = best_below(&moves, item)
         cell, cells = item & (MAX_CELLS - 1), zone[0]
         make(s, cell, &undo)
-        won = defence_fails(s, threats - 1, &cells, attack)
+        won = vct_defend(s, threats - 1, &cells, attack)
         unmake(s, cell, &undo)
         if won:
             zone[0] = cells
@@ -56,7 +57,7 @@ cdef bint attack_wins(State* s, int threats, Cells* zone, Attack* attack) noexce
     return won
 
 
-cdef bint defence_fails(State* s, int threats, Cells* zone, Attack* attack) noexcept nogil:
+cdef bint vct_defend(State* s, int threats, Cells* zone, Attack* attack) noexcept nogil:
     cdef int[MAX_CELLS] answers
     cdef Undo undo
     cdef int attacker = 1 - s.turn, count, i
@@ -74,20 +75,20 @@ cdef bint defence_fails(State* s, int threats, Cells* zone, Attack* attack) noex
         add_cells(s, zone, s.turn, FOURS | THREES)
     for i in range(count):
         make(s, answers[i], &undo)
-        won = attack_wins(s, threats, zone, attack)
+        won = vct_attack(s, threats, zone, attack)
         unmake(s, answers[i], &undo)
         if not won:
             break
     return won
 
 
-cdef int win_by_threes(State* s, int most_threats, uint64_t nodes, Cells* zone, Meter* meter) noexcept nogil:
+cdef int vct(State* s, int most_threats, uint64_t nodes, Cells* zone, Meter* meter) noexcept nogil:
     """The first move of a win with the fewest threats, or -1."""
     cdef Attack attack = Attack(meter, meter.nodes + nodes, 0)
     cdef int threats
-    for threats in range(0 if s.board.sight.renju else most_threats + 1):
+    for threats in range(0 if s.board.rules.renju else most_threats + 1):
         memset(zone, 0, sizeof(Cells))
-        if attack_wins(s, threats, zone, &attack):
+        if vct_attack(s, threats, zone, &attack):
             return attack.move
     return -1
 
@@ -100,7 +101,7 @@ def threat_win(BasePosition position not None, int most_threats, uint64_t nodes,
     cdef Cells zone, rest
     cdef Meter meter
     open_meter(&meter, job, 1)
-    cdef int attacker = s.turn, cell = win_by_threes(s, most_threats, nodes, &zone, &meter)
+    cdef int attacker = s.turn, cell = vct(s, most_threats, nodes, &zone, &meter)
     if cell < 0:
         return None
     line = []
@@ -111,7 +112,7 @@ def threat_win(BasePosition position not None, int most_threats, uint64_t nodes,
         if cell >= 0:
             line.append(cell)
             position.play(cell)
-            cell = win_by_threes(s, 0, nodes, &rest, &meter)
+            cell = vct(s, 0, nodes, &rest, &meter)
     is_whole = s.result == attacker
     for _ in line:
         position.undo()

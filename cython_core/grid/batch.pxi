@@ -1,4 +1,6 @@
 # The general grid as a batch of games. A copy leaves out the network's tables, which only a search needs.
+#
+# Needs store.pxi.
 
 include "../search/planes.pxi"
 

@@ -1,5 +1,7 @@
 # The moves that the network weighs. In an area too wide to weigh whole, those are the threats, the neighbours of the
 # newest marks, and if those are few some cells at random.
+#
+# Needs moves.pxi, rules.pxi, shape.pxi, store.pxi, tactics.pxi.
 
 cdef enum:
     MAX_WEIGHED = 768
@@ -33,6 +35,7 @@ cdef int forced_blocks(State* s, move_t* moves) noexcept nogil:
     A threat can be left to any team that moves before its owner. But if the next k teams threaten k cells between
     them, only k - 1 of those teams get a turn to block.
     """
+    assert s.shape.depth == 1
     cdef Threat* threat
     cdef int count = 0, k
     for k in range(1, s.shape.teams):

@@ -1,5 +1,8 @@
 # Positions as the trainer's network reads them: tables of blocks, contexts and moves that point into each other.
 # Teams are in seats that count from the mover. ninefold/training/grid/batch.py names the columns.
+#
+# Needs accumulator.pxi, candidates.pxi, evaluation.pxi, grid.pyx, moves.pxi, network.pxi, onward.pxi, rules.pxi,
+# selfplay.pxi, shape.pxi, store.pxi.
 
 cdef enum:
     OTHER_MOVES = 24  # in a wide area, so many at random stand for the moves that the search left out
@@ -68,7 +71,7 @@ cdef class Examples:
         cdef int depth = self.start.state.shape.depth, level
         cdef Undo undo
         self.start.copy_to(s)
-        s.judge.stamp = 0  # it is about to be a copy no longer
+        s.accumulator.stamp = 0  # it is about to be a copy no longer
         memset(self.leaf_rows, 0, sizeof(self.leaf_rows))
         for level in range(depth):
             self.add_block(level, level, True)
@@ -98,7 +101,7 @@ cdef class Examples:
         cdef State* start = &self.start.state
         retract(s, 0, start.blocks.count)
         s.now, s.threats.count, whole_board(s).threat = start.now, 0, 0
-        s.judge.events, s.judge.standing, s.judge.blocks = 0, 0, MAX_LEVELS
+        s.accumulator.events, s.accumulator.kept_events, s.accumulator.blocks = 0, 0, MAX_LEVELS
 
     cdef int add_block(self, int level, uint32_t number, bint bare) except -1:
         """Returns its row. Row 0 of each level is an untouched block. A child is given as its seat if it is won, as
@@ -111,7 +114,7 @@ cdef class Examples:
         cdef uint32_t step, word
         cdef int32_t* children
         for seat in range(count):
-            memcpy(counts + seat * CHANNELS // 2, outlooks_of(s, number)[seat_team(s, seat)].counts, size // count)
+            memcpy(counts + seat * CHANNELS // 2, sums_of(s, number)[seat_team(s, seat)].counts, size // count)
         if 0 < level == s.shape.depth - 1:
             for at in range(size // sizeof(uint64_t)):
                 mixed = mix(mixed + counts[at])
@@ -142,7 +145,7 @@ cdef class Examples:
             memset(&row, 0, sizeof(row))
             row.step, row.block = index % s.shape.children, self.block_rows[at]
             if level:
-                count_onward(s, level, index, outlooks_at(s, level, index), row.onward, CHANNELS)
+                count_onward(s, level, index, sums_at(s, level, index), row.onward, CHANNELS)
                 row.parent_context = self.add_context(level - 1, above)
                 row.parent_block = self.block_rows[s.first_word[level - 1] + above]
             (<ContextRow*>append(&self.contexts[level], sizeof(ContextRow)))[0] = row
@@ -153,6 +156,7 @@ cdef class Examples:
         cdef State* s = &self.state
         cdef move_t[MAX_WEIGHED] moves
         cdef int count = 0, i
+        assert result(s) == PLAYING and s.accumulator.events == s.events.count
         memset(self.block_rows, 0, 2 * s.first_word[s.shape.depth] * sizeof(int32_t))
         self.block_rows[0] = self.add_block(0, MAX_LEVELS, False)
         cdef int32_t[2] area = [s.now.area.level, self.add_context(s.now.area.level, s.now.area.index)]
@@ -177,7 +181,7 @@ cdef class Examples:
         cdef Area target = Area(0, 0)
         memset(&row, 0, sizeof(row))
         find_path(&s.shape, move, &path)
-        cdef Lines lines = lines_through(&s.shape, path.step[leaves + 1], s.judge.scratch)
+        cdef Lines lines = lines_through(&s.shape, path.step[leaves + 1], s.accumulator.scratch)
         while lines.first != lines.end:
             kind = row_of_line(s, move, lines.first)
             if kind != DEAD_LINE:

@@ -1,4 +1,6 @@
 # Counting, listing and sampling the legal moves, and random games.
+#
+# Needs rules.pxi, shape.pxi, store.pxi.
 
 
 cdef inline uint64_t open_cells(State* s, int level, uint64_t index) noexcept nogil:
@@ -49,6 +51,7 @@ cdef inline bint is_legal(State* s, move_t move) noexcept nogil:
 
 cdef inline move_t random_move(State* s, uint64_t* rng) noexcept nogil:
     """Draw cells of the area until one is open; where that would take longer, count down to a drawn open cell."""
+    assert result(s) == PLAYING
     cdef int level = s.now.area.level
     cdef uint64_t index = s.now.area.index, span = s.shape.span[level], left = count_moves(s), cells
     cdef move_t move

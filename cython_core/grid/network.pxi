@@ -1,5 +1,7 @@
 # The weights of the network that judges any grid, made ready for one spec. docs/networks.md has the design, and
 # ninefold/training/grid/model.py the same arithmetic in floating point.
+#
+# Needs shape.pxi.
 
 cdef enum:
     CHANNELS = 8  # one vector of floats
@@ -50,7 +52,7 @@ cdef struct Net:
     Layer[LAYER_COUNT] layers
     int16_t[DEAD_LINE + 1][HIDDEN] move_rows
     int16_t[HIDDEN] policy
-    float[3][2 * CHANNELS] decided  # what a block tells its parent for a team that has won it, lost it or drawn it
+    float[3][2 * CHANNELS] decided  # a block's message for a team that has won it, lost it or drawn it
     uint8_t[MAX_TEAMS][MAX_TEAMS][32] row_of_line  # by the mover, the team that has marks in it, and how many
 
 
@@ -132,6 +134,7 @@ cdef const float* floats_in(arrays, str name) except NULL:
 
 
 cdef void load_layer(Layer* layer, const float* values, int inputs, int outputs, float* conditions) noexcept nogil:
+    assert inputs % 2 == 0 and inputs * outputs <= 5 * HIDDEN * HIDDEN and outputs <= HIDDEN
     cdef double bias
     cdef int level, i, j
     for j in range(outputs):

@@ -1,25 +1,27 @@
 # Where a block's cells would send the next team: counts that let the network see one move past a move's target.
-# They come from the outlooks' bit masks, so blocks of over 64 children have none; nor has `send=mirror` past N2,
+# They come from the bit masks of BlockSums, so blocks of over 64 children have none; nor has `send=mirror` past N2,
 # where the cells of one block point into many.
+#
+# Needs accumulator.pxi, network.pxi, shape.pxi, store.pxi.
 
 cdef enum:
     MOST_COUNTED = 6
 
 
-cdef inline Outlook* destinations_of(State* s, uint64_t index) noexcept nogil:
-    """The outlooks of the block whose children this block's cells point at; NULL if that is decided."""
+cdef inline BlockSums* destinations_of(State* s, uint64_t index) noexcept nogil:
+    """The sums of the block whose children this block's cells point at; NULL if that is decided."""
     cdef int level
     if s.shape.depth == 2:
-        return outlooks_of(s, MAX_LEVELS)
+        return sums_of(s, MAX_LEVELS)
     index %= s.shape.span[2]
     for level in range(1, s.shape.depth - 1):
         if result_at(s, level, index // s.shape.span[level + 2]) != PLAYING:
             return NULL
-    return outlooks_at(s, s.shape.depth - 2, index)
+    return sums_at(s, s.shape.depth - 2, index)
 
 
 cdef inline void count_onward(
-    State* s, int level, uint64_t index, Outlook* own, int16_t* out, int stride
+    State* s, int level, uint64_t index, BlockSums* own, int16_t* out, int stride
 ) noexcept nogil:
     """CHANNELS inputs for each seat, `stride` apart."""
     cdef int seat, team, i
@@ -27,11 +29,12 @@ cdef inline void count_onward(
         for seat in range(s.shape.teams):
             memset(out + seat * stride, 0, CHANNELS * sizeof(int16_t))
         return
-    cdef Outlook* there = destinations_of(s, index)
+    assert s.shape.depth >= 2 and level + 1 == s.shape.depth
+    cdef BlockSums* there = destinations_of(s, index)
     cdef uint64_t cells = ~own.closed & UINT64_MAX >> (64 - s.shape.children), freeing = UINT64_MAX
     cdef uint64_t capturing, hot = 0, warm = 0, fatal = 0, safe
     cdef uint64_t[CHANNELS] sets
-    cdef Outlook* following
+    cdef BlockSums* following
     for seat in range(s.shape.teams):
         team = seat_team(s, seat)
         if there != NULL:

@@ -1,4 +1,6 @@
 # Making and unmaking moves: lines, decided blocks, the allowed area.
+#
+# Needs shape.pxi, store.pxi.
 
 cdef struct Undo:
     Moment now
@@ -67,6 +69,7 @@ cdef inline void note_threat(State* s, Event* event, int stride, int room, int g
     if gap > room or result_at(s, event.level, index) != PLAYING:
         return
     if run + 1 + run_length(s, event.level, index, stride, room - gap, event.result) >= s.shape.length:
+        assert s.threats.count < s.threats.room
         (<Threat*>s.threats.items)[s.threats.count] = Threat(
             event.parent, block.threat, event.step + gap * stride, event.result
         )
@@ -95,6 +98,7 @@ cdef inline uint32_t open_blocks(State* s, Path* path) noexcept nogil:
         number = word_at(s, level, path.index[level]) >> OWNER_BITS
         if number == 0:
             number = s.blocks.count
+            assert s.blocks.count < s.blocks.room
             s.blocks.count += 1
             block = block_number(s, number)
             block[0] = block_number(s, level)[0]
@@ -126,6 +130,7 @@ cdef inline void decide(State* s, uint32_t parent, uint32_t step, int outcome) n
     cdef Event* event = event_number(s, s.events.count)
     cdef int level = block.level + 1
     cdef uint64_t index = block.index * s.shape.children + step
+    assert s.events.count < s.events.room and result_at(s, level, index) == PLAYING
     event[0] = Event(index, parent, block.latest, step, level, outcome)
     s.events.count += 1
     block.latest = s.events.count
@@ -202,7 +207,7 @@ cdef void make(State* s, move_t move, Undo* undo) noexcept nogil:
 
 cdef void unmake(State* s, move_t move, Undo* undo) noexcept nogil:
     cdef Threat* threat
-    s.judge.standing = min(s.judge.standing, <size_t>undo.events)
+    s.accumulator.kept_events = min(s.accumulator.kept_events, <size_t>undo.events)
     while s.threats.count > undo.threats:
         s.threats.count -= 1
         threat = <Threat*>s.threats.items + s.threats.count

@@ -1,5 +1,8 @@
 # Games of the tree search against itself, for training. The root is searched as in Gumbel AlphaZero (Danihelka and
 # others, 2022), which improves on the policy even with few nodes: it samples some moves, and halves them in rounds.
+#
+# Needs accumulator.pxi, grid.pyx, rules.pxi, search/tree.pxi, search/tree_store.pxi, search/tree_task.pxi, store.pxi,
+# tactics.pxi.
 
 cdef enum:
     POLICY_MOVES = 16  # the likeliest, which are kept of a position's policy
@@ -34,6 +37,7 @@ cdef float sharpness(Node* children, int count) noexcept nogil:
 
 cdef int sample_moves(Node* children, int count, int wanted, Sampled* out, uint64_t* rng) noexcept nogil:
     """Without replacement, by adding Gumbel noise to the logits."""
+    assert wanted <= MAX_SAMPLED and 0 < count <= WIDTH
     cdef Choice[WIDTH] order
     cdef int i
     for i in range(count):
@@ -73,9 +77,9 @@ cdef void write_policy(Node* children, int count, Ply* ply) noexcept nogil:
         ply.policy_moves[i], ply.policy[i] = order[i].move, exp(order[i].weight - order[0].weight) / total
 
 
-cdef void search_ply(Descent* d, int nodes, Ply* ply) noexcept nogil:
-    cdef State* s = d.s
-    cdef Node* children = d.tree.moves
+cdef void search_ply(Simulation* sim, int nodes, Ply* ply) noexcept nogil:
+    cdef State* s = sim.s
+    cdef Node* children = sim.tree.moves
     cdef Sampled[MAX_SAMPLED] sampled
     cdef move_t move = 0
     cdef int rounds = 0, team, i
@@ -85,21 +89,21 @@ cdef void search_ply(Descent* d, int nodes, Ply* ply) noexcept nogil:
         ply.move = ply.policy_moves[0] = move
         ply.values[turn(s)] = ply.policy[0] = 1
         return
-    d.tree.root, d.tree.top = fresh_node(0, 1), list_by_prior(d, children)
-    cdef int count = d.tree.top.count
-    cdef int left = sample_moves(children, count, 8 if nodes < 128 else MAX_SAMPLED, sampled, &d.meter.rng)
+    sim.tree.root, sim.tree.top = fresh_node(0, 1), list_by_prior(sim, children)
+    cdef int count = sim.tree.top.count
+    cdef int left = sample_moves(children, count, 8 if nodes < 128 else MAX_SAMPLED, sampled, &sim.meter.rng)
     while 1 << rounds < max(left, 2):
         rounds += 1
     for _ in range(rounds):
         for i in range(left):
             for _ in range(max(1, nodes // (rounds * max(left, 2)))):
-                begin_descent(d.tree, d.climber)
-                descend(d, sampled[i].node)
+                begin_simulation(sim.tree, sim.thread)
+                simulate(sim, sampled[i].node)
                 for team in range(teams(s)):
-                    sampled[i].totals[team] += d.scores[team]
+                    sampled[i].totals[team] += sim.scores[team]
         keep_better_half(sampled, left, sharpness(children, count))
         left = (left + 1) // 2
-    back_to(d, 0)
+    back_to(sim, 0)
     write_policy(children, count, ply)
     cdef Node* chosen = sampled[0].node
     ply.move = chosen.move
@@ -118,17 +122,17 @@ cdef class SelfPlay(TreeSearch):
         cdef Ply* out = <Ply*>memory.start
         cdef size_t count = 0
         cdef Undo undo
-        cdef Descent d
+        cdef Simulation sim
         self.make_workers(position, Job(bytearray(1), seed=seed))
         self.open_tree(1)
-        self.set_out(&d, 0)
-        cdef State* s = d.s
+        self.open_simulation(&sim, 0)
+        cdef State* s = sim.s
         if not 0 < s.shape.span[0] <= 1 << 16:
             raise ValueError("the board is too large")
-        s.judge.stamp = 0  # it is a copy of the position no longer
+        s.accumulator.stamp = 0  # it is a copy of the position no longer
         with nogil:
             while result(s) == PLAYING and count < memory.size // sizeof(Ply) and make_root(s):
-                search_ply(&d, nodes, out + count)
+                search_ply(&sim, nodes, out + count)
                 make(s, out[count].move, &undo)
                 count += 1
         return count, result(s)

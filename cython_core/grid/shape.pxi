@@ -1,5 +1,7 @@
 # A spec's geometry. A node of the board's tree is a level and an index: its path read as a number in base
 # `children`. A move is a cell's index.
+#
+# Needs nothing.
 
 cdef enum:
     MAX_LEVELS = 4
@@ -103,6 +105,7 @@ cdef int lay_out(Shape* shape) except -1:
     for level in range(shape.depth - 1, -1, -1):
         shape.span[level] = shape.span[level + 1] * shape.children
     shape.directions = all_vectors // 2
+    assert shape.directions <= MAX_DIRECTIONS and 0 < shape.depth <= MAX_LEVELS
     for code in range(shape.directions):  # in balanced ternary, the vectors above zero are one of each pair
         rest = code + shape.directions + 1
         for axis in range(shape.dimensions):

@@ -1,6 +1,8 @@
 # Where a position is kept. Each node has a word: its result + 1 in the low three bits, and above them its place in
 # `blocks` once something inside it is decided. Small boards keep the words in an array and large ones in a hash
 # table, so that memory follows the moves made. All else is on stacks that an undo pops.
+#
+# Needs network.pxi, shape.pxi.
 
 cdef enum:
     MAX_DENSE_CELLS = 1 << 18
@@ -9,7 +11,7 @@ cdef enum:
     OWNER_BITS = 3
     CONTEXTS_PER_LEVEL = 128
     CACHE_BYTES = 1 << 17
-    KNOWN_LEAVES = 512
+    CACHED_LEAVES = 512
 
 cdef struct Block:
     uint64_t index
@@ -19,7 +21,7 @@ cdef struct Block:
     uint32_t decided_steps  # those children's steps, xor-ed: it names the last open child
     uint32_t latest  # the newest Event among its children, + 1
     uint32_t threat  # the newest Threat among its children, + 1
-    uint32_t next_stale  # 0, except while outlook.pxi has it on a list
+    uint32_t next_stale  # 0, except while accumulator.pxi has it on a list
     uint16_t step
     uint8_t level
 
@@ -56,18 +58,18 @@ cdef struct Moment:  # the part of a state that an undo simply puts back
 
 cdef struct Context:  # a block, as evaluation.pxi sees it in one position
     int16_t[HIDDEN] features, as_target, as_parent
-    uint64_t index, appraisal
+    uint64_t index, evaluation
 
-cdef struct Judge:  # what the network knows of a position; only a search's copies fill it in
+cdef struct Accumulator:  # what the network knows of a position; only a search's copies fill it in
     Net* net
-    Stack outlooks  # by a block's number, one for each team
+    Stack sums  # by a block's number, one for each team
     Stack journal
-    size_t events, blocks  # how many the outlooks have taken in
-    size_t standing  # how many of those events have not been taken back since
+    size_t events, blocks  # how many the sums have taken in
+    size_t kept_events  # how many of those events have not been taken back since
     Context* contexts
-    uint64_t appraisals
+    uint64_t evaluations
     char* cache  # of evaluations
-    void* leaves  # and of what blocks of cells tell
+    void* leaves  # and of the messages of blocks of cells
     int32_t* scratch  # for `lines_through`
     float share_of_line
     uint64_t stamp  # of the position that this is a copy of,
@@ -79,7 +81,7 @@ cdef struct State:
     uint64_t hash
     int[MAX_TEAMS + 1] owned  # level-1 nodes, by result
     bint tracking  # threats are noted; random games do without
-    Judge judge
+    Accumulator accumulator
     uint32_t* words  # NULL on a large board
     size_t[MAX_LEVELS + 2] first_word  # of each level
     Slot* slots
@@ -128,6 +130,7 @@ cdef inline uint32_t word_at(State* s, int level, uint64_t index) noexcept nogil
 
 
 cdef inline void set_word(State* s, int level, uint64_t index, uint32_t word) noexcept nogil:
+    assert level <= s.shape.depth and (s.words != NULL or s.blocks.count + s.events.count < s.slot_count)
     if s.words:
         s.words[s.first_word[level] + index] = word
     elif word:
@@ -223,12 +226,12 @@ cdef void release(State* s) noexcept nogil:
     free(s.blocks.items)
     free(s.events.items)
     free(s.threats.items)
-    free(s.judge.outlooks.items)
-    free(s.judge.journal.items)
-    free(s.judge.contexts)
-    free(s.judge.scratch)
-    free(s.judge.cache)
-    free(s.judge.leaves)
+    free(s.accumulator.sums.items)
+    free(s.accumulator.journal.items)
+    free(s.accumulator.contexts)
+    free(s.accumulator.scratch)
+    free(s.accumulator.cache)
+    free(s.accumulator.leaves)
     memset(s, 0, sizeof(State))
 
 
@@ -244,8 +247,8 @@ cdef inline Stack duplicate_stack(Stack* stack, size_t size) noexcept nogil:
 cdef bint copy_position(State* to, State* s) noexcept nogil:
     release(to)
     to[0] = s[0]
-    memset(&to.judge, 0, sizeof(Judge))
-    to.judge.net = s.judge.net
+    memset(&to.accumulator, 0, sizeof(Accumulator))
+    to.accumulator.net = s.accumulator.net
     to.words = <uint32_t*>duplicate(s.words, s.first_word[s.shape.depth + 1] * sizeof(uint32_t)) if s.words else NULL
     to.slots = <Slot*>duplicate(s.slots, s.slot_count * sizeof(Slot))
     to.blocks = duplicate_stack(&s.blocks, sizeof(Block))

@@ -1,4 +1,6 @@
 # What the noted threats tell: wins in one, moves that win a block, and whether a team can still win.
+#
+# Needs moves.pxi, rules.pxi, shape.pxi, store.pxi.
 
 
 cdef inline Threat* threat_number(State* s, uint32_t number) noexcept nogil:
@@ -7,6 +9,7 @@ cdef inline Threat* threat_number(State* s, uint32_t number) noexcept nogil:
 
 
 cdef inline bint is_live(State* s, Block* block, Threat* threat) noexcept nogil:
+    assert threat.step < s.shape.children and block.level < s.shape.depth
     cdef uint64_t index = block.index * s.shape.children + threat.step
     return (
         result_at(s, block.level + 1, index) == PLAYING

@@ -1,5 +1,8 @@
 # Many games at once, for learning agents: each step makes one action in every game, throws any dice, and begins a
 # game again when it ends. An agent's actions count from 0, and two tables turn them into moves and back.
+#
+# Needs position.pxi; and from the game `State`, `Undo`, `copy_rules`, `is_chance`, `is_legal`, `make`, `observe`,
+# `observed_size`, `random_move`, `release`, `reserve`, `result`, `turn`.
 
 cdef struct Seat:
     uint64_t rng
@@ -96,6 +99,7 @@ cdef class Batch:
         cdef Undo undo
         if not reserve(&seat.state):
             return False
+        assert result(&seat.state) == PLAYING and not is_chance(&seat.state)
         self.owners[i * self.width + action] = turn(&seat.state)
         make(&seat.state, self.moves[action], &undo)
         seat.length += 1

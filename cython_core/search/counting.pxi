@@ -1,4 +1,7 @@
 # `perft` and `playouts`. Threads claim pieces of the work from a shared counter.
+#
+# Needs position.pxi; and from the game `State`, `Undo`, `count_leaves`, `key`, `make`, `node_work`, `random_games`,
+# `result`, `unmake`.
 
 cdef enum:
     GAMES_PER_CLAIM = 4096
@@ -8,6 +11,7 @@ cdef struct Total:  # one free move on the largest board adds almost 2^64
 
 
 cdef void count_paths(State* s, int depth, Total* total, Meter* meter) noexcept nogil:
+    assert depth >= 0
     cdef uint64_t leaves = depth == 0
     cdef Walk walk
     cdef Undo undo
@@ -92,6 +96,7 @@ cdef class Playouts(BaseTask):
                 worker.meter.rng = mix(seed + first)
                 if result(&worker.state) == PLAYING:
                     random_games(&worker.state, count, tally, &worker.meter)
+                    assert key(&worker.state) == key(&self.position.state)
                 else:
                     tally[result(&worker.state)] += count
                 worker.meter.nodes += count

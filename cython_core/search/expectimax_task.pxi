@@ -1,5 +1,8 @@
 # Expectimax at the root, and as Python sees it: a Searcher and a Solver. Where the exact table fits the job, a search
 # of one turn with the table's values at its leaves is the whole answer.
+#
+# Needs dice/evaluation.pxi, dice/exact.pxi, dice/rules.pxi, expectimax.pxi, position.pxi; and from the game `Exact`,
+# `State`, `act`, `build_exact`, `is_chance`, `key`, `open_exact`, `progress`.
 
 cdef enum:
     MAX_TURNS = 30  # a turn is at most seven calls deep
@@ -10,56 +13,57 @@ cdef enum:
 cdef double TABLE_SHARE = 0.6  # of a search's time
 cdef double EQUAL = 1e-14  # values this close differ by rounding alone
 
-cdef struct Ranked:
+cdef struct RootMove:
     int action
     int progress  # breaks ties
     double value
 
-cdef struct Ranking:
+cdef struct RootMoves:
     int count
     int depth  # of the last finished iteration
-    Ranked[MAX_ACTIONS] actions  # best first; only the first `multipv` values are exact
+    RootMove[MAX_ACTIONS] moves  # best first; only the first `multipv` values are exact
 
 
-cdef void promote(Ranking* ranking, int at) noexcept nogil:
+cdef void promote(RootMoves* root, int at) noexcept nogil:
     """Move an action up to its place among those before it."""
-    cdef Ranked* actions = ranking.actions
-    while at and actions[at].value > actions[at - 1].value + (
-        -EQUAL if actions[at].progress > actions[at - 1].progress else EQUAL
+    cdef RootMove* moves = root.moves
+    while at and moves[at].value > moves[at - 1].value + (
+        -EQUAL if moves[at].progress > moves[at - 1].progress else EQUAL
     ):
-        actions[at], actions[at - 1] = actions[at - 1], actions[at]
+        moves[at], moves[at - 1] = moves[at - 1], moves[at]
         at -= 1
 
 
-cdef bint rank_actions(ExpectimaxThread* t, State* s, Ranking* ranking, int lines, int depth) noexcept nogil:
+cdef bint search_root(ExpectimaxThread* t, State* s, RootMoves* root, int lines, int depth) noexcept nogil:
     """One iteration. If it is cut short, the actions that it has searched stay ranked before the rest."""
+    assert not is_chance(s) and lines > 0 and root.count <= MAX_ACTIONS
     cdef State after
     cdef double alpha, value
     cdef int i
-    for i in range(ranking.count):
-        alpha = ranking.actions[lines - 1].value - 1e-9 if i >= lines else -INFINITY
+    for i in range(root.count):
+        alpha = root.moves[lines - 1].value - 1e-9 if i >= lines else -INFINITY
         after = s[0]
-        act(&after, ranking.actions[i].action)
-        value = value_for(t, &after, s.turn, alpha, INFINITY, depth)
+        act(&after, root.moves[i].action)
+        value = expectimax(t, &after, s.turn, alpha, INFINITY, depth)
         if t.meter.out:
             return False
-        ranking.actions[i].value = value
-        promote(ranking, i)
-    ranking.depth = depth
+        root.moves[i].value = value
+        promote(root, i)
+    root.depth = depth
     return True
 
 
-cdef void deepen(
-    ExpectimaxThread* t, State* s, Ranking* ranking, int lines, int max_depth, double soft_time
+cdef void iterative_deepening(
+    ExpectimaxThread* t, State* s, RootMoves* root, int lines, int max_depth, double soft_time
 ) noexcept nogil:
-    cdef Ranking trial
-    while ranking.depth < max_depth and ranking.actions[min(lines, ranking.count) - 1].value < 1:
+    cdef RootMoves trial
+    while root.depth < max_depth and root.moves[min(lines, root.count) - 1].value < 1:
         # The next iteration takes many times as long as this one.
-        if elapsed(t.meter) > 0.3 * soft_time or ranking.depth and ranking.count == 1 and soft_time < INFINITY:
+        if elapsed(t.meter) > 0.3 * soft_time or root.depth and root.count == 1 and soft_time < INFINITY:
             return
-        trial = ranking[0]
-        if rank_actions(t, s, &trial, lines, ranking.depth + 1) or lines == 1:
-            ranking[0] = trial
+        trial = root[0]
+        if search_root(t, s, &trial, lines, root.depth + 1) or lines == 1:
+            root[0] = trial
         if t.meter.out:
             return
         if elapsed(t.meter) > 0.01:
@@ -68,18 +72,18 @@ cdef void deepen(
 
 cdef class DiceTask(BaseTask):
     cdef Buffer memory
-    cdef Memos memos
+    cdef TranspositionTable tt
     cdef Exact exact
-    cdef Ranking ranking  # thread 0's
-    cdef Ranking opening  # as it was before the search: the other threads start from it
+    cdef RootMoves root  # thread 0's
+    cdef RootMoves unsearched  # as it was before the search: the other threads start from it
 
-    cdef int divide_memory(self, memory, size_t most_for_memos) except -1:
+    cdef int divide_memory(self, memory, size_t most_for_tt) except -1:
         self.memory = Buffer(memory)
-        cdef size_t memo_bytes = min(self.memory.size // 16, most_for_memos) // 64 * 64
-        if memo_bytes < sizeof(Memo):
+        cdef size_t tt_bytes = min(self.memory.size // 16, most_for_tt) // 64 * 64
+        if tt_bytes < sizeof(TTSlot):
             raise MemoryError
-        self.memos = Memos(<Memo*>self.memory.start, memo_bytes // sizeof(Memo), 1)
-        open_exact(&self.exact, self.memos.items + self.memos.count, self.memory.size - memo_bytes)
+        self.tt = TranspositionTable(<TTSlot*>self.memory.start, tt_bytes // sizeof(TTSlot), 1)
+        open_exact(&self.exact, self.tt.items + self.tt.count, self.memory.size - tt_bytes)
         return 0
 
     def start(self, BasePosition position not None, Job job not None):
@@ -88,25 +92,25 @@ cdef class DiceTask(BaseTask):
         cdef State after
         if s.result != PLAYING:
             raise ValueError("the game is over")
-        self.ranking.count = self.ranking.depth = 0
+        self.root.count = self.root.depth = 0
         for action in [] if is_chance(s) else job.moves or position.moves():
             after = s[0]
             act(&after, action)
-            self.ranking.actions[self.ranking.count] = Ranked(action, progress(s, action), standing_for(&after, s.turn))
-            promote(&self.ranking, self.ranking.count)
-            self.ranking.count += 1
-        self.opening = self.ranking
+            self.root.moves[self.root.count] = RootMove(action, progress(s, action), static_value_for(&after, s.turn))
+            promote(&self.root, self.root.count)
+            self.root.count += 1
+        self.unsearched = self.root
 
     @property
     def depth(self):
-        return max(self.ranking.depth, 1)
+        return max(self.root.depth, 1)
 
     cdef ExpectimaxThread exact_thread(self) noexcept nogil:
-        """Its memos are its own, because a stage of a table holds only for one root."""
+        """Its entries are its own, because a stage of an exact table holds only for one root."""
         cdef Meter* meter = &self.workers.meter
-        cdef Memos memos = self.memos
-        memos.salt = mix(memos.salt + key(&self.workers.state))
-        return ExpectimaxThread(meter, memos, &self.exact)
+        cdef TranspositionTable tt = self.tt
+        tt.salt = mix(tt.salt + key(&self.workers.state))
+        return ExpectimaxThread(meter, tt, &self.exact)
 
 
 cdef class Expectimax(DiceTask):
@@ -121,7 +125,7 @@ cdef class Expectimax(DiceTask):
 
     def clear(self):
         """The exact table stays: it is true of every game."""
-        self.memos.salt = mix(self.memos.salt + 1)
+        self.tt.salt = mix(self.tt.salt + 1)
 
     def advance(self, moves):
         """What it knows holds for any position of the game."""
@@ -136,34 +140,34 @@ cdef class Expectimax(DiceTask):
 
     def run(self, int thread):
         cdef State* s = &self.workers[thread].state
-        cdef ExpectimaxThread searcher = ExpectimaxThread(&self.workers[thread].meter, self.memos, NULL)
+        cdef ExpectimaxThread searcher = ExpectimaxThread(&self.workers[thread].meter, self.tt, NULL)
         cdef ExpectimaxThread knowing
-        cdef Ranking own = self.opening
+        cdef RootMoves own = self.unsearched
         cdef int lines = self.job.multipv, max_depth = min(self.job.max_depth or MAX_TURNS, MAX_TURNS)
         cdef double soft_time = self.job.soft_time, allowance = self.table_allowance()
         if own.count == 0:
             raise ValueError("there is no action to choose before the roll")
         with nogil:
             if thread:
-                own.actions[0], own.actions[thread % own.count] = own.actions[thread % own.count], own.actions[0]
-                deepen(&searcher, s, &own, 1, max_depth, INFINITY)
+                own.moves[0], own.moves[thread % own.count] = own.moves[thread % own.count], own.moves[0]
+                iterative_deepening(&searcher, s, &own, 1, max_depth, INFINITY)
             else:
-                deepen(&searcher, s, &self.ranking, lines, 1, INFINITY)
+                iterative_deepening(&searcher, s, &self.root, lines, 1, INFINITY)
                 knowing = self.exact_thread()
                 self.exact_lines = allowance > 0 and build_exact(&self.exact, s, searcher.meter, allowance) == READY
-                self.exact_lines = self.exact_lines and rank_actions(&knowing, s, &own, own.count, 1)
+                self.exact_lines = self.exact_lines and search_root(&knowing, s, &own, own.count, 1)
                 if self.exact_lines:
-                    self.ranking = own
+                    self.root = own
                 else:
-                    deepen(&searcher, s, &self.ranking, lines, max_depth, soft_time)
+                    iterative_deepening(&searcher, s, &self.root, lines, max_depth, soft_time)
                 finish(searcher.meter)
             close_meter(searcher.meter)
 
     def lines(self):
-        cdef Ranked* actions = self.ranking.actions
+        cdef RootMove* moves = self.root.moves
         return [
-            (0.5 + 0.5 * actions[i].value, 1 if actions[i].value == 1 else None, [actions[i].action])
-            for i in range(min(self.job.multipv, self.ranking.count))
+            (0.5 + 0.5 * moves[i].value, 1 if moves[i].value == 1 else None, [moves[i].action])
+            for i in range(min(self.job.multipv, self.root.count))
         ]
 
 
@@ -179,7 +183,7 @@ cdef class TableSolver(DiceTask):
         cdef ExpectimaxThread searcher
         cdef double value = 0
         cdef int status = READY
-        cdef bint won = self.ranking.count and self.ranking.actions[0].value == 1
+        cdef bint won = self.root.count and self.root.moves[0].value == 1
         if thread != 0:
             return
         searcher = self.exact_thread()
@@ -187,13 +191,13 @@ cdef class TableSolver(DiceTask):
             if not won:
                 status = build_exact(&self.exact, s, searcher.meter, INFINITY)
             if status == READY and is_chance(s):
-                value = roll_value(&searcher, s, -INFINITY, INFINITY, 1)
+                value = chance_node(&searcher, s, -INFINITY, INFINITY, 1)
             elif status == READY and not won:
-                rank_actions(&searcher, s, &self.ranking, 1, 1)
+                search_root(&searcher, s, &self.root, 1, 1)
             close_meter(searcher.meter)
         self.too_large = status == TOO_LARGE
-        best = None if is_chance(s) else self.ranking.actions[0].action
-        value = value if is_chance(s) else self.ranking.actions[0].value
+        best = None if is_chance(s) else self.root.moves[0].action
+        value = value if is_chance(s) else self.root.moves[0].value
         self.proven = (0.5 + 0.5 * value, best) if status == READY and not searcher.meter.out else None
 
     def answer(self):

@@ -1,4 +1,6 @@
 # The names that a game's module and the templates it includes have in common.
+#
+# Needs nothing.
 
 from libc.math cimport INFINITY, exp, log, sqrt, sqrtf  # no-cython-lint
 from libc.stdint cimport INT32_MAX, INT32_MIN, UINT32_MAX, UINT64_MAX  # no-cython-lint

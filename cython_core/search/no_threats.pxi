@@ -1,4 +1,6 @@
 # Alpha-beta's hooks for a game that knows no threats beyond a win in one. They are made from `candidates`.
+#
+# Needs tt.pxi; and from the game `State`, `candidates`, `winning_move`.
 
 cdef enum:
     HAS_THREATS = 0
@@ -10,9 +12,6 @@ cdef struct Moves:
     bint complete
     int[WIDTH] items
     Choices choices
-
-cdef struct Appraised:
-    int score
 
 
 cdef inline Tactic find_tactic(State* s) noexcept nogil:
@@ -29,28 +28,25 @@ cdef inline int win_by_threats(State* s, Meter* meter, move_t* move) noexcept no
     return 0
 
 
-cdef inline void appraise(State* s, Appraised* out) noexcept nogil:
-    out.score = evaluate(s)
-
-
-cdef inline void rank_candidates(State* s, Appraised* _, bint threatened, Moves* out, Meter* meter) noexcept nogil:
+cdef inline void rank_candidates(State* s, bint threatened, Moves* out, Meter* meter) noexcept nogil:
     cdef int i
     candidates(s, &out.choices, meter)
+    assert 0 < out.choices.count <= WIDTH
     out.count, out.complete = out.choices.count, out.choices.complete
     for i in range(out.count):
-        out.items[i] = doublings(out.choices.items[i].weight) * (1 << INDEX_BITS) + WIDTH - i
+        out.items[i] = log2_fixed(out.choices.items[i].weight) * (1 << INDEX_BITS) + WIDTH - i
 
 
 cdef inline move_t move_of(Moves* moves, int item) noexcept nogil:
     return moves.choices.items[WIDTH - (item & WIDTH)].move
 
 
-cdef inline int kind_of(State* s, move_t move, bint threatened) noexcept nogil:
+cdef inline MoveKind move_kind(State* s, move_t move, bint threatened) noexcept nogil:
     return QUIET
 
 
-cdef inline void foresee(State* s, move_t move, Table* table) noexcept nogil:
+cdef inline void prefetch_child(State* s, move_t move, TranspositionTable* tt) noexcept nogil:
     pass
 
 
-include "movepick.pxi"
+include "move_list.pxi"

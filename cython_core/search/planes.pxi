@@ -1,5 +1,7 @@
 # What a learning agent sees of a grid. Each cell has a byte for each team's mark, the viewer's first and the others in
 # their order of play; then one that says whether the viewer may play there, and one whether the viewer is x.
+#
+# Needs from the game `State`, `teams`.
 
 
 cdef inline size_t observed_size(State* s, size_t cells) noexcept nogil:
@@ -7,6 +9,7 @@ cdef inline size_t observed_size(State* s, size_t cells) noexcept nogil:
 
 
 cdef void observe(State* s, int viewer, int8_t* owners, int8_t* mask, size_t cells, int8_t* out) noexcept nogil:
+    assert 0 <= viewer < teams(s) and teams(s) + 2 <= 8
     cdef int count = teams(s), team
     cdef int8_t[MAX_TEAMS + 1][2][8] looks  # by owner + 1, and by whether the cell is legal
     cdef size_t cell

@@ -1,4 +1,7 @@
 # A game's rules as a Python object, and the private copies of it that a job's threads work on.
+#
+# Needs from the game `State`, `Undo`, `candidates`, `clone`, `count_moves`, `expected_scores`, `is_chance`, `is_legal`,
+# `key`, `list_moves`, `make`, `random_move`, `release`, `reserve`, `result`, `teams`, `turn`, `unmake`, `winning_move`.
 
 cdef enum:
     MOVES_PER_LIST = 96  # for walking through any number of moves, a list at a time
@@ -23,6 +26,7 @@ cdef inline void begin_walk(State* s, Walk* walk) noexcept nogil:
 
 
 cdef inline bint next_move(State* s, Walk* walk, move_t* move) noexcept nogil:
+    assert walk.at <= walk.count <= MOVES_PER_LIST
     if walk.at == MOVES_PER_LIST and walk.moves[MOVES_PER_LIST - 1] != UINT64_MAX:
         walk_from(s, walk, walk.moves[MOVES_PER_LIST - 1] + 1)
     if walk.at == walk.count:
@@ -39,6 +43,9 @@ cdef uint64_t new_stamp() noexcept:
     global stamps
     stamps += 1
     return stamps
+
+
+cdef class BaseTask
 
 
 cdef class BasePosition:
@@ -98,6 +105,28 @@ cdef class BasePosition:
         cdef move_t move = 0
         return move if result(&self.state) == PLAYING and winning_move(&self.state, &move) else None
 
+    def expected_scores(self):
+        """Each team's, by the network alone. In a dice game they are as if the mover had still to roll."""
+        cdef BaseTask aside = self.set_aside()
+        cdef double[MAX_TEAMS] scores
+        expected_scores(&aside.workers.state, scores)
+        return [scores[team] for team in range(teams(&self.state))]
+
+    def policy(self):
+        """The moves that a search would try, each with the network's odds on it."""
+        cdef BaseTask aside = self.set_aside()
+        cdef Choices choices
+        candidates(&aside.workers.state, &choices, &aside.workers.meter)
+        return {choices.items[i].move: choices.items[i].weight for i in range(choices.count)}
+
+    cdef BaseTask set_aside(self):
+        """A copy that the network can work on."""
+        cdef BaseTask aside = BaseTask()
+        if result(&self.state) != PLAYING:
+            raise ValueError("the game is over")
+        aside.make_workers(self, Job(bytearray(1)))
+        return aside
+
     cpdef play(self, move_t move):
         cdef Played* grown
         if self.length == self.room:
@@ -109,6 +138,7 @@ cdef class BasePosition:
         if not reserve(&self.state):
             raise MemoryError
         self.played[self.length].move, self.played[self.length].stamp = move, new_stamp()
+        assert is_legal(&self.state, move)
         make(&self.state, move, &self.played[self.length].undo)
         self.length += 1
 

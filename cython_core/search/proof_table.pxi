@@ -1,16 +1,18 @@
 # What the solver remembers: for a position and an attacker, the work that seems left to settle it either way.
+#
+# Needs nothing.
 
 cdef enum:
-    ENDLESS = (1 << 28) - 1  # the work to prove what is false
+    INFINITE = (1 << 28) - 1  # the work to prove what is false
     ENTRIES_PER_BUCKET = 4  # one cache line
     AGE = 64  # above every effort
 
-cdef struct Numbers:  # proof numbers, from the mover's side; the attacker's aim is to win, the defender's not to lose
-    uint32_t succeed, fail  # 0 once that is proven, and the other is then ENDLESS
+cdef struct ProofNumbers:  # from the mover's side; the attacker's aim is to win, the defender's not to lose
+    uint32_t phi, delta  # the work to prove that the mover succeeds, and that it fails: one 0 makes the other INFINITE
 
 cdef struct ProofEntry:
     uint64_t check  # the position's key ^ data, so that an entry that two threads tore matches no position
-    uint64_t data  # from the low end: succeed 28 bits, fail 28, effort 6, the number of the solve 2; 0 if unused
+    uint64_t data  # from the low end: phi 28 bits, delta 28, effort 6, the number of the solve 2; 0 if unused
 
 cdef struct ProofTable:
     ProofEntry* items
@@ -22,12 +24,12 @@ cdef inline ProofEntry* bucket_of(ProofTable* table, uint64_t position) noexcept
     return table.items + ENTRIES_PER_BUCKET * high_product(position, table.buckets)
 
 
-cdef inline bint is_settled(Numbers numbers) noexcept nogil:
-    return numbers.succeed == 0 or numbers.fail == 0
+cdef inline bint is_settled(ProofNumbers numbers) noexcept nogil:
+    return numbers.phi == 0 or numbers.delta == 0
 
 
-cdef inline Numbers numbers_in(uint64_t data) noexcept nogil:
-    return Numbers(data & ENDLESS, data >> 28 & ENDLESS)
+cdef inline ProofNumbers numbers_in(uint64_t data) noexcept nogil:
+    return ProofNumbers(data & INFINITE, data >> 28 & INFINITE)
 
 
 cdef inline uint64_t effort_in(uint64_t data) noexcept nogil:
@@ -45,15 +47,16 @@ cdef inline uint64_t data_of(ProofTable* table, uint64_t position) noexcept nogi
     return 0
 
 
-cdef inline bint recall(ProofTable* table, uint64_t position, Numbers* out) noexcept nogil:
+cdef inline bint proof_probe(ProofTable* table, uint64_t position, ProofNumbers* out) noexcept nogil:
     cdef uint64_t data = data_of(table, position)
     if data:
         out[0] = numbers_in(data)
     return data != 0
 
 
-cdef inline void remember(ProofTable* table, uint64_t position, Numbers numbers, uint64_t nodes) noexcept nogil:
+cdef inline void proof_store(ProofTable* table, uint64_t position, ProofNumbers numbers, uint64_t nodes) noexcept nogil:
     """It replaces the bucket's entry that took least effort, which is the logarithm of the nodes spent."""
+    assert max(numbers.phi, numbers.delta) <= INFINITE and (numbers.phi or numbers.delta)
     cdef ProofEntry* bucket = bucket_of(table, position)
     cdef ProofEntry* place = bucket
     cdef uint64_t effort = 1, least = 2 * AGE, worth, data
@@ -71,6 +74,6 @@ cdef inline void remember(ProofTable* table, uint64_t position, Numbers numbers,
         worth += AGE * (worth != 0 and data >> 62 == table.solve)
         if worth < least:
             place, least = bucket + i, worth
-    data = numbers.succeed | <uint64_t>numbers.fail << 28 | effort << 56 | table.solve << 62
+    data = numbers.phi | <uint64_t>numbers.delta << 28 | effort << 56 | table.solve << 62
     atomic_store(&place.check, position ^ data)
     atomic_store(&place.data, data)

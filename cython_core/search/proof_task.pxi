@@ -1,9 +1,12 @@
 # The proof search as a task. cython_core/interface.py says what each method is for.
+#
+# Needs position.pxi, proof.pxi, proof_table.pxi, root.pxi; and from the game `count_moves`, `prepare_proofs`,
+# `proof_key`, `random_move`, `result`, `turn`, `winning_move`.
 
 cdef class ProofSearch(BaseTask):
     cdef Buffer memory
     cdef ProofTable table
-    cdef Crowd crowd
+    cdef SharedProof shared
     cdef Prover* provers
     cdef object proven, question
 
@@ -19,8 +22,8 @@ cdef class ProofSearch(BaseTask):
         free(self.provers)
 
     def start(self, BasePosition position not None, Job job not None, attacker=None):
-        cdef Branch* stack = <Branch*>(self.table.items + ENTRIES_PER_BUCKET * self.table.buckets)
-        cdef size_t room = self.memory.size // STACK_SHARE // sizeof(Branch) // job.threads
+        cdef Child* stack = <Child*>(self.table.items + ENTRIES_PER_BUCKET * self.table.buckets)
+        cdef size_t room = self.memory.size // STACK_SHARE // sizeof(Child) // job.threads
         cdef Prover* p
         cdef int thread
         prepare_proofs(&position.state)
@@ -30,12 +33,12 @@ cdef class ProofSearch(BaseTask):
         self.provers = <Prover*>calloc(job.threads, sizeof(Prover))
         if self.provers == NULL:
             raise MemoryError
-        self.crowd.verdicts[0] = self.crowd.verdicts[1] = 0
+        self.shared.verdicts[0] = self.shared.verdicts[1] = 0
         for thread in range(job.threads):
             p = self.provers + thread
             p.s, p.meter, p.table = &self.workers[thread].state, &self.workers[thread].meter, &self.table
             p.stack, p.stack_end = stack + thread * room, stack + (thread + 1) * room
-            p.crowd = &self.crowd if job.threads > 1 else NULL
+            p.shared = &self.shared if job.threads > 1 else NULL
 
     def age(self):
         self.table.solve = (self.table.solve + 1) % 4
@@ -67,7 +70,7 @@ cdef class ProofSearch(BaseTask):
                 if p.meter.out:
                     break
                 if succeeds:
-                    move = self.crowd.moves[attacker]
+                    move = self.shared.moves[attacker]
                 if succeeds == (attacker == mover):
                     proven = float(succeeds), move
                     break
@@ -79,14 +82,15 @@ cdef class ProofSearch(BaseTask):
         finish(p.meter)
 
     cdef bint mover_succeeds(self, Prover* p, int attacker) noexcept:
-        cdef Numbers numbers
+        cdef ProofNumbers numbers
         p.attacker, p.leave_to = attacker, STAY
         with nogil:
-            numbers = prove(p, proof_key(p.s, attacker), Numbers(ENDLESS, ENDLESS), p.stack, 0)
-        if not p.meter.out and not self.crowd.verdicts[attacker]:  # the GIL lets one thread in at a time
-            self.crowd.moves[attacker] = p.best
-            store_release(&self.crowd.verdicts[attacker], 1 + (numbers.succeed == 0))
-        return self.crowd.verdicts[attacker] == 2
+            numbers = dfpn(p, proof_key(p.s, attacker), ProofNumbers(INFINITE, INFINITE), p.stack, 0)
+            assert p.meter.out or p.shared != NULL or is_settled(numbers)
+        if not p.meter.out and not self.shared.verdicts[attacker]:  # the GIL lets one thread in at a time
+            self.shared.moves[attacker] = p.best
+            store_release(&self.shared.verdicts[attacker], 1 + (numbers.phi == 0))
+        return self.shared.verdicts[attacker] == 2
 
     def favourite(self, BasePosition position not None, Job job not None):
         cdef BaseTask aside = BaseTask()
@@ -101,32 +105,32 @@ cdef class ProofSearch(BaseTask):
 
     def entry_of(self, BasePosition position not None, int attacker):
         cdef uint64_t data = data_of(&self.table, self.key(position, attacker))
-        return (numbers_in(data).succeed, numbers_in(data).fail, effort_in(data)) if data else None
+        return (numbers_in(data).phi, numbers_in(data).delta, effort_in(data)) if data else None
 
     def survey(self, BasePosition position not None, int attacker, Job job not None):
         cdef BaseTask aside = BaseTask()  # it may be asked while the threads are at work
         cdef Prover p
-        cdef Branch* branch
+        cdef Child* child
         cdef size_t room = min(count_moves(&position.state) - 1, <uint64_t>LISTABLE) + 1
-        cdef bytearray stack = bytearray(room * sizeof(Branch))
+        cdef bytearray stack = bytearray(room * sizeof(Child))
         cdef int i
         prepare_proofs(&position.state)
         memset(&p, 0, sizeof(p))
         aside.make_workers(position, job)
         p.s, p.meter, p.table, p.attacker = &aside.workers.state, &aside.workers.meter, &self.table, attacker
-        p.stack = <Branch*><char*>stack
+        p.stack = <Child*><char*>stack
         p.stack_end = p.stack + room
         moves = []
         if result(p.s) != PLAYING or winning_move(p.s, &p.best):
             return moves
-        for i in range(branch_out(&p, p.stack)):
-            branch = p.stack + i
-            delay = branch.numbers.fail if branch.delayed else 0
-            if branch.delayed:
-                open_late(&p, p.stack, branch)
-            effort = effort_in(data_of(&self.table, branch.key))
-            to_succeed = branch.numbers.fail and max(branch.numbers.fail, delay)
-            moves.append((branch.move, to_succeed, branch.numbers.succeed, effort))
+        for i in range(expand_proof(&p, p.stack)):
+            child = p.stack + i
+            delay = child.numbers.delta if child.delayed else 0
+            if child.delayed:
+                open_late(&p, p.stack, child)
+            effort = effort_in(data_of(&self.table, child.key))
+            to_succeed = child.numbers.delta and max(child.numbers.delta, delay)
+            moves.append((child.move, to_succeed, child.numbers.phi, effort))
         return [] if p.meter.out else moves
 
     def entries_from(self, uint64_t least_effort, bint latest=False):
@@ -146,13 +150,14 @@ cdef class ProofSearch(BaseTask):
         cdef size_t i
         for i in range(len(entries) // sizeof(ProofEntry)):
             memcpy(&entry, <char*>entries + i * sizeof(ProofEntry), sizeof(ProofEntry))
-            remember(&self.table, entry.check ^ entry.data, numbers_in(entry.data), 1ULL << effort_in(entry.data) >> 1)
+            nodes = 1ULL << effort_in(entry.data) >> 1
+            proof_store(&self.table, entry.check ^ entry.data, numbers_in(entry.data), nodes)
 
 
 cdef int favourite(Prover* p) noexcept nogil:
     """One proof settles a decided game, so the team that looks likelier to win is asked about first."""
     cdef int mover = turn(p.s)
     p.attacker = mover
-    cdef uint32_t to_win = first_numbers(p).succeed
+    cdef uint32_t to_win = initial_numbers(p).phi
     p.attacker = 1 - mover
-    return mover if to_win <= first_numbers(p).fail else 1 - mover
+    return mover if to_win <= initial_numbers(p).delta else 1 - mover

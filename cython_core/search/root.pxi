@@ -1,11 +1,14 @@
 # The moves that a search starts from. Whatever it then has time for, the first of them wins at once if any move
 # does, and otherwise leaves the next team no win in one if any move does.
+#
+# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_legal`, `make`, `node_work`, `result`,
+# `turn`, `unmake`, `winning_move`.
 
 cdef enum:
     LISTABLE = 100000  # up to this many moves, all are tried in the hunt for one that does not lose at once
     SCANNED_IN_ANY_CASE = 4096  # and this many of them even when the time is up
 
-cdef struct RootMove:
+cdef struct Candidate:
     move_t move
     float weight
     int ending  # the result that follows the move at once or with the next one, or PLAYING
@@ -15,50 +18,51 @@ cdef struct RootMove:
 cdef struct Root:
     int count
     bint complete
-    RootMove[WIDTH] moves  # wins, then the rest by weight, then losses
+    Candidate[WIDTH] moves  # wins, then the rest by weight, then losses
 
 
-cdef RootMove look_at(State* s, move_t move, float weight) noexcept nogil:
-    cdef RootMove seen = RootMove(move, weight, PLAYING, 1, 0)
+cdef Candidate try_candidate(State* s, move_t move, float weight) noexcept nogil:
+    assert is_legal(s, move) and weight > 0
+    cdef Candidate candidate = Candidate(move, weight, PLAYING, 1, 0)
     cdef Undo undo
     make(s, move, &undo)
-    seen.ending = result(s)
-    if seen.ending == PLAYING and winning_move(s, &seen.reply):
-        seen.ending = turn(s)
-        seen.plies = 2
+    candidate.ending = result(s)
+    if candidate.ending == PLAYING and winning_move(s, &candidate.reply):
+        candidate.ending = turn(s)
+        candidate.plies = 2
     unmake(s, move, &undo)
-    return seen
+    return candidate
 
 
-cdef inline double promise(RootMove* seen, int mover) noexcept nogil:
-    if seen.ending == PLAYING or seen.ending == DRAW:
-        return seen.weight
-    return 1e300 / seen.plies if seen.ending == mover else -1.0 / (1.0 + seen.weight)
+cdef inline double merit(Candidate* candidate, int mover) noexcept nogil:
+    if candidate.ending == PLAYING or candidate.ending == DRAW:
+        return candidate.weight
+    return 1e300 / candidate.plies if candidate.ending == mover else -1.0 / (1.0 + candidate.weight)
 
 
-cdef void offer(State* s, Root* root, move_t move, float weight) noexcept nogil:
+cdef void add_candidate(State* s, Root* root, move_t move, float weight) noexcept nogil:
     """Put a move in its place; when the list is full, the least promising one drops out."""
     cdef int at
     for at in range(root.count):
         if root.moves[at].move == move:
             return
-    cdef RootMove seen = look_at(s, move, weight)
+    cdef Candidate candidate = try_candidate(s, move, weight)
     at = root.count
     if at == WIDTH:
         root.complete = False
     else:
         root.count += 1
-    while at > 0 and promise(&root.moves[at - 1], turn(s)) < promise(&seen, turn(s)):
+    while at > 0 and merit(&root.moves[at - 1], turn(s)) < merit(&candidate, turn(s)):
         if at < WIDTH:
             root.moves[at] = root.moves[at - 1]
         at -= 1
     if at < WIDTH:
-        root.moves[at] = seen
+        root.moves[at] = candidate
 
 
 cdef void find_escape(State* s, Root* root, Meter* meter) noexcept nogil:
     cdef Walk walk
-    cdef RootMove seen
+    cdef Candidate candidate
     cdef move_t move = 0
     cdef int scanned = 0
     begin_walk(s, &walk)
@@ -66,9 +70,9 @@ cdef void find_escape(State* s, Root* root, Meter* meter) noexcept nogil:
         scanned += 1
         if spend(meter, node_work(s)) and scanned * node_work(s) > SCANNED_IN_ANY_CASE * 50:
             return
-        seen = look_at(s, move, 1)
-        if promise(&seen, turn(s)) > 0:
-            offer(s, root, move, 1)
+        candidate = try_candidate(s, move, 1)
+        if merit(&candidate, turn(s)) > 0:
+            add_candidate(s, root, move, 1)
             return
 
 
@@ -84,31 +88,32 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
     root.complete = True
     if job.moves:
         if winning_move(s, &move) and move in job.moves:
-            offer(s, root, move, 1)
+            add_candidate(s, root, move, 1)
         for move in job.moves:
-            offer(s, root, move, 1)
+            add_candidate(s, root, move, 1)
             if spend(meter, WIDTH + node_work(s)) and root.count == WIDTH:
                 break
         return 0
 
     candidates(s, &choices, meter)
+    assert 0 < choices.count <= WIDTH
     sort_choices(choices.items, choices.count)
     root.complete = choices.complete
     for i in range(choices.count):
-        offer(s, root, choices.items[i].move, choices.items[i].weight)
-        if spend(meter, node_work(s)) and promise(&root.moves[0], turn(s)) > 0:
+        add_candidate(s, root, choices.items[i].move, choices.items[i].weight)
+        if spend(meter, node_work(s)) and merit(&root.moves[0], turn(s)) > 0:
             root.complete &= i == choices.count - 1
             break
     if winning_move(s, &move):
-        offer(s, root, move, choices.items[0].weight)
-    if not root.complete and promise(&root.moves[0], turn(s)) < 0:
+        add_candidate(s, root, move, choices.items[0].weight)
+    if not root.complete and merit(&root.moves[0], turn(s)) < 0:
         find_escape(s, root, meter)
 
     least = choices.items[choices.count - 1].weight
     for i in range(2):  # fill up from beside the best move, since a low level may play what is added here
         walk_from(s, &walk, 0 if i else choices.items[0].move)
         while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
-            offer(s, root, move, least)
+            add_candidate(s, root, move, least)
     return 0
 
 

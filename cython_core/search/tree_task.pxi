@@ -1,15 +1,19 @@
 # The tree search at the root, and as Python sees it: a Searcher.
+#
+# Needs position.pxi, root.pxi, tree.pxi, tree_store.pxi; and from the game `State`, `expected_scores`, `is_chance`,
+# `node_work`, `teams`, `turn`.
 
 cdef enum:
     NODES_PER_DEPTH = 1000  # `depth N` means this many nodes times N squared
     NODES_PER_CLOCK_CHECK = 64
 
 
-cdef void plant(Tree* tree, Root* root, State* s, Curiosity* curiosity) noexcept nogil:
+cdef void set_root(Tree* tree, Root* root, State* s, TreeParameters* params) noexcept nogil:
     """Give the root exactly these moves as children, keeping what the tree knows of them."""
+    assert 0 < root.count <= WIDTH and tree.top.count <= WIDTH
     cdef Node[WIDTH] kept
     cdef Node* child
-    cdef RootMove* seen
+    cdef Candidate* candidate
     cdef float total = 0, most = 0
     cdef uint32_t leading = 0
     cdef int i, j, count = tree.top.count
@@ -20,16 +24,16 @@ cdef void plant(Tree* tree, Root* root, State* s, Curiosity* curiosity) noexcept
     for i in range(root.count):
         most = max(most, root.moves[i].weight)
     for i in range(root.count):
-        total += flattened(curiosity, root.moves[i].weight / most)
+        total += flattened(params, root.moves[i].weight / most)
     for i in range(root.count):
-        seen, child = &root.moves[i], tree.moves + i
-        child[0] = fresh_node(seen.move, flattened(curiosity, seen.weight / most) / total)
+        candidate, child = &root.moves[i], tree.moves + i
+        child[0] = fresh_node(candidate.move, flattened(params, candidate.weight / most) / total)
         for j in range(count):
-            if kept[j].move == seen.move:
+            if kept[j].move == candidate.move:
                 kept[j].prior = child.prior
                 child[0] = kept[j]
-        if seen.ending != PLAYING:
-            prove_node(child, Proof(seen.ending, seen.plies - 1), turn(s), teams(s))
+        if candidate.ending != PLAYING:
+            prove_node(child, Proof(candidate.ending, candidate.plies - 1), turn(s), teams(s))
             child.visits = max(child.visits, 1u)
         tree.root.visits += min(child.visits, UINT32_MAX - tree.root.visits)
         if child.visits > leading:
@@ -51,14 +55,14 @@ cdef bint choice_is_clear(Tree* tree, double used) noexcept nogil:
     """Whether to stop, with `used` of the aimed-for time gone: early if the leader cannot be caught, and late while
     the most visited move is not also the best valued."""
     cdef Node* leader = tree.moves
-    cdef double second = 0, descents = <double>tree.climbers.descents * tree.threads
+    cdef double second = 0, simulations = <double>tree.threads.simulations * tree.thread_count
     cdef int i
     for i in range(1, tree.top.count):
         second = max(second, <double>min(tree.moves[i].visits, leader.visits))
         if tree.moves[i].visits > leader.visits:
             leader = tree.moves + i
     if used < 1:
-        return tree.top.count == 1 or (leader.visits - second) * used > descents * (1 - used)
+        return tree.top.count == 1 or (leader.visits - second) * used > simulations * (1 - used)
     for i in range(tree.top.count):
         if tree.moves[i].mean > leader.mean and tree.moves[i].visits > leader.visits // 4:
             return used > 2
@@ -66,20 +70,20 @@ cdef bint choice_is_clear(Tree* tree, double used) noexcept nogil:
 
 
 cdef class TreeSearch(BaseTask):
-    """Values leaves by the game's evaluation, or if not `guided` by one random playout each. `curiosity` overrides
-    fields of the game's CURIOSITY, for tuning."""
+    """Values leaves by the game's evaluation, or if not `uses_network` by one random playout each. `params` overrides
+    fields of the game's TREE_PARAMETERS, for tuning."""
 
     cdef Buffer memory
     cdef Tree* tree
-    cdef Curiosity curiosity
+    cdef TreeParameters params
     cdef int mover, team_count
-    cdef bint guided
-    cdef double standing  # the mover's estimate before any search
+    cdef bint uses_network
+    cdef double static_value  # the mover's estimate before any search
 
-    def __init__(self, memory, bint guided=True, **curiosity):
+    def __init__(self, memory, bint uses_network=True, **params):
         self.memory = Buffer(memory)
-        self.guided = guided
-        self.curiosity = CURIOSITY | curiosity
+        self.uses_network = uses_network
+        self.params = TREE_PARAMETERS | params
         if self.memory.size < sizeof(Tree) + (MIN_RING + WIDTH) * sizeof(Node):
             raise MemoryError
         self.tree = <Tree*>memset(self.memory.start, 0, sizeof(Tree))
@@ -101,17 +105,17 @@ cdef class TreeSearch(BaseTask):
         """How often the ring has been filled since the tree was cleared."""
         return self.tree.head // self.tree.size
 
-    cdef void open_tree(self, int threads) noexcept:
+    cdef void open_tree(self, int thread_count) noexcept:
         cdef int thread
-        self.tree.threads, self.tree.limit = min(threads, MAX_CLIMBERS), 0
-        memset(self.tree.climbers, 0, self.tree.threads * sizeof(Climber))
-        for thread in range(self.tree.threads):
-            self.tree.climbers[thread].since = self.tree.head
+        self.tree.thread_count, self.tree.limit = min(thread_count, MAX_TREE_THREADS), 0
+        memset(self.tree.threads, 0, self.tree.thread_count * sizeof(TreeThread))
+        for thread in range(self.tree.thread_count):
+            self.tree.threads[thread].since = self.tree.head
 
-    cdef void set_out(self, Descent* d, int thread) noexcept:
-        d.tree, d.climber = self.tree, self.tree.climbers + thread
-        d.s, d.meter = &self.workers[thread].state, &self.workers[thread].meter
-        d.guided, d.curiosity, d.made = self.guided, self.curiosity, 0
+    cdef void open_simulation(self, Simulation* sim, int thread) noexcept:
+        sim.tree, sim.thread = self.tree, self.tree.threads + thread
+        sim.s, sim.meter = &self.workers[thread].state, &self.workers[thread].meter
+        sim.uses_network, sim.params, sim.made = self.uses_network, self.params, 0
 
     def start(self, BasePosition position not None, Job job not None):
         cdef Root root
@@ -120,22 +124,22 @@ cdef class TreeSearch(BaseTask):
         self.open_tree(job.threads)
         cdef State* s = &self.workers[0].state
         find_root(s, &root, job, &self.workers[0].meter)
-        estimate(s, scores)
+        expected_scores(s, scores)
         self.mover = turn(s)
         self.team_count = teams(s)
-        self.standing = scores[self.mover]
-        plant(self.tree, &root, s, &self.curiosity)
+        self.static_value = scores[self.mover]
+        set_root(self.tree, &root, s, &self.params)
 
     def run(self, int thread):
         cdef Tree* tree = self.tree
-        cdef Descent d
-        if thread >= tree.threads:
+        cdef Simulation sim
+        if thread >= tree.thread_count:
             return
-        self.set_out(&d, thread)
-        cdef Meter* meter = d.meter
+        self.open_simulation(&sim, thread)
+        cdef Meter* meter = sim.meter
         cdef double soft_time = self.job.soft_time
         cdef int multipv = self.job.multipv
-        cdef uint64_t most = (<uint64_t>self.job.max_depth ** 2 * NODES_PER_DEPTH - 1) // tree.threads
+        cdef uint64_t most = (<uint64_t>self.job.max_depth ** 2 * NODES_PER_DEPTH - 1) // tree.thread_count
         cdef bint watch_clock = thread == 0 and soft_time < INFINITY, due
         with nogil:
             while not meter.out:
@@ -145,19 +149,19 @@ cdef class TreeSearch(BaseTask):
                     or watch_clock and meter.nodes and choice_is_clear(tree, elapsed(meter) / soft_time)
                 ):
                     finish(meter)
-                elif begin_descent(tree, d.climber):
-                    descend(&d, NULL)
-                    spend_node(meter, node_work(d.s))
+                elif begin_simulation(tree, sim.thread):
+                    simulate(&sim, NULL)
+                    spend_node(meter, node_work(sim.s))
                 else:
                     yield_thread()
                     poll(meter)
-            back_to(&d, 0)
+            back_to(&sim, 0)
             close_meter(meter)
 
     @property
     def depth(self):
-        """The mean length of a descent."""
-        return max(1, round(self.tree.climbers.depth_sum / <double>max(self.tree.climbers.descents, 1u)))
+        """The mean length of a simulation."""
+        return max(1, round(self.tree.threads.depth_sum / <double>max(self.tree.threads.simulations, 1u)))
 
     def lines(self):
         ranked = sorted([self.ranked(i) for i in range(self.tree.top.count)], reverse=True)
@@ -176,7 +180,7 @@ cdef class TreeSearch(BaseTask):
             return self.rank_of_draw(), -index, 1.0 / self.team_count, None
         if child.proof.result != PLAYING:
             return (0, child.proof.plies), -index, 0.0, -child.proof.plies - 1
-        return (1, child.visits, child.mean), -index, child.mean if child.visits else self.standing, None
+        return (1, child.visits, child.mean), -index, child.mean if child.visits else self.static_value, None
 
     cdef tuple rank_of_draw(self):
         """A proven draw comes before all unproven moves if it beats the most visited of them, else after."""
@@ -207,7 +211,7 @@ cdef list principal_variation(Tree* tree, int index):
     moves = []
     while True:
         moves.append(node.move)
-        children = children_at(tree, load_acquire(&node.link), tree.climbers.since)
+        children = children_at(tree, load_acquire(&node.link), tree.threads.since)
         best = children.items
         for i in range(children.count):
             child = children.items + i

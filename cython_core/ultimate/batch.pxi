@@ -1,4 +1,6 @@
 # Ultimate as a batch of games. A copy leaves out the network's sums, which only a search needs.
+#
+# Needs state.pxi.
 
 include "../search/planes.pxi"
 

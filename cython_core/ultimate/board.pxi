@@ -1,4 +1,6 @@
 # The rules, on the smallest state that can follow them. A move is 9 * block + cell.
+#
+# Needs tables.pxi.
 
 cdef enum:
     FREE = 9  # as a target
@@ -31,6 +33,7 @@ cdef inline void decide_block(Board* b, int block, int team) noexcept nogil:
 
 
 cdef inline void place(Board* b, int block, int cell) noexcept nogil:
+    assert b.result == PLAYING and allowed_blocks(b) >> block & b.empty[block] >> cell & 1
     cdef int team = b.turn
     b.marks[team][block] |= 1 << cell
     b.empty[block] ^= 1 << cell

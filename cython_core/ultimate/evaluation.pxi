@@ -1,4 +1,6 @@
 # The game interface's search side: the network's value of a position, and its odds on each move.
+#
+# Needs board.pxi, network.pxi, state.pxi, tables.pxi.
 
 cdef enum:
     SECOND_SHIFT = 8
@@ -75,16 +77,17 @@ cdef int evaluate(State* s) noexcept nogil:
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
-cdef inline void branch_here(State* s) noexcept nogil:
+cdef inline void update_accumulator(State* s) noexcept nogil:
     pass
 
 
-cdef inline void estimate(State* s, double* scores) noexcept nogil:
+cdef inline void expected_scores(State* s, double* scores) noexcept nogil:
     scores[turn(s)] = expected_score(evaluate(s))
     scores[turn(s) ^ 1] = 1 - scores[turn(s)]
 
 
 cdef inline float odds_of(State* s, int block, int cell) noexcept nogil:
+    assert s.accumulators.position == key(s)
     cdef Net* net = &s.accumulators.net
     cdef int move = 9 * block + cell
     cdef int hints = net.hints[(s.now.patterns[block] ^ turn(s)) * HINTS + cell]

@@ -1,4 +1,6 @@
 # Random games, sixteen at a time. All start from one position and move in step, so one team is to move in every lane.
+#
+# Needs board.pxi, state.pxi, tables.pxi.
 
 cdef extern from "simd.h" nogil:  # short names, since the rules below are long formulas
     Shorts every "shorts_of"(int n)
@@ -109,6 +111,7 @@ cdef inline void deal(Games* g, Board* b) noexcept nogil:
 
 
 cdef void random_games(State* s, uint64_t count, uint64_t* tally, Meter* meter) noexcept nogil:
+    assert result(s) == PLAYING
     cdef Board* b = &s.now.board
     cdef Games games
     cdef Dice dice

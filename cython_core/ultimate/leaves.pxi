@@ -1,4 +1,6 @@
 # The last plies of `perft`, on bare boards.
+#
+# Needs board.pxi, state.pxi.
 
 cdef enum:
     UNMETERED_PLIES = 3  # at most 81^3 leaves between two looks at the clock
@@ -26,6 +28,7 @@ cdef inline uint64_t count_replies(Board* b, int block) noexcept nogil:
 
 cdef uint64_t count_sequences(Board* b, int depth) noexcept nogil:
     """For a depth of 2 or more."""
+    assert depth >= 2
     cdef int blocks = allowed_blocks(b) if b.result == PLAYING else 0, block, cells
     cdef uint64_t leaves = 0
     cdef Board after

@@ -2,6 +2,8 @@
 #
 # The first layer has a row for every pattern in every slot: the nine blocks, then the block that the mover is sent
 # to. The file holds a short code for each pattern and a projection for each slot; the rows are their products.
+#
+# Needs board.pxi, tables.pxi.
 
 cdef enum:
     SLOTS = 10
@@ -62,6 +64,7 @@ cdef inline void project(int16_t* code, int16_t* rows, int32_t* biases, int coun
 
 
 cdef void bake(Net* net, const int8_t* codes) noexcept nogil:
+    assert <size_t>net.rows % CACHE_LINE == 0
     cdef Weights* w = net.weights
     cdef int16_t[CODE] code
     cdef int pattern, slot, i

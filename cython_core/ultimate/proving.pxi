@@ -1,4 +1,6 @@
 # The game interface's proof side. The network steers the solver, and only dead lines prove anything.
+#
+# Needs board.pxi, evaluation.pxi, state.pxi, tables.pxi.
 
 cdef enum:
     EVEN_PROOF = 180  # the attacker's centipawns at which a win is as much work to prove as to refute
@@ -16,10 +18,11 @@ cdef inline uint64_t proof_key(State* s, int attacker) noexcept nogil:
         while idle:
             total += <uint64_t>(DRAWN - (WON ^ team)) * FACTORS[lowest(idle)]
             idle &= idle - 1
+    assert attacker == 0 or attacker == 1
     return key_from(s, total) ^ attacker
 
 
-cdef inline void proof_guess(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
+cdef inline void guess_numbers(State* s, int attacker, uint32_t* win, uint32_t* hold, Meter* meter) noexcept nogil:
     if not may_win(s, attacker):
         hold[0] = 0
         return

@@ -1,4 +1,6 @@
 # The game interface's rules: a board, and beside it the patterns that its key and its evaluation are made from.
+#
+# Needs board.pxi, network.pxi, tables.pxi.
 
 cdef struct Undo:
     Board board
@@ -14,6 +16,7 @@ cdef uint64_t[9] FACTORS = [mix(block + 1) | 1 for block in range(9)]
 
 
 cdef inline void review_block(Undo* now, int block) noexcept nogil:
+    assert now.board.marks[0][block] & now.board.marks[1][block] == 0
     cdef int description = describe(now.board.marks[0][block], now.board.marks[1][block])
     now.sum += <uint64_t>((description & PATTERN_MASK) - now.patterns[block]) * FACTORS[block]
     now.patterns[block] = description & PATTERN_MASK

@@ -2,6 +2,8 @@
 #
 # A pattern numbers all that still matters about a block: its empty cells, and which of them each team needs for a
 # line. Blocks that differ only in marks on dead lines share a pattern. `pattern ^ 1` is the block with teams swapped.
+#
+# Needs nothing.
 
 cdef enum:
     ALL = 511
@@ -46,6 +48,7 @@ cdef int find_pattern(uint16_t* known, uint64_t empty, uint64_t first, uint64_t 
         known[slot] = PATTERNS
         SIGNATURES[PATTERNS] = min(signature, swapped)
         SIGNATURES[PATTERNS + 1] = max(signature, swapped)
+        assert PATTERNS + 2 <= MAX_PATTERNS
         PATTERNS += 2
     return known[slot] + (signature > swapped)
 

@@ -131,7 +131,7 @@ class GridGame(Game):
     def kernel(self, weights: Weights | None = None) -> tuple[ModuleType, Position]:
         module = load(weights.kind) if weights else kernel_for(self.spec)
         if module is load("grid"):
-            self.core.judge_by(weights)
+            self.core.set_network(weights)
             return module, self.core
         position = module.Position(self.spec, *self._setup, compiled(weights) if weights else None)
         position.play_all(self.history)

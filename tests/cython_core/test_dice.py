@@ -134,7 +134,7 @@ def test_the_learnt_evaluation_is_near_the_truth(spec, fen, most):
         session.set_position(fen)
         for game in random_walk(session.game, rng, most=40):
             if game.chance:
-                errors.append(abs(game.core.standing(game.turn) - session.solve().value))
+                errors.append(abs(game.core.expected_scores()[game.turn] - session.solve().value))
     assert np.mean(errors) < most
 
 

@@ -25,8 +25,8 @@ def test_moves_and_undos_in_any_order_leave_the_evaluation_of_a_fresh_position(t
             moves.append(position.random_move(rng.getrandbits(64)))
             position.play(moves[-1])
         if rng.random() < 0.5:
-            seen.add(position.evaluation())
-            assert position.evaluation() == fresh(spec, moves).evaluation()
+            seen.add(position.evaluate())
+            assert position.evaluate() == fresh(spec, moves).evaluate()
     assert len(seen) > 30
 
 
@@ -35,4 +35,4 @@ def test_a_turned_or_mirrored_position_has_the_same_evaluation():
     for _ in range(20):
         points = [spec.point(move) for move in scatter(spec, 8, rng)]
         images = (points, [(y, x) for x, y in points], [(14 - x, y) for x, y in points])
-        assert len({fresh(spec, [spec.index_of(point) for point in image]).evaluation() for image in images}) == 1
+        assert len({fresh(spec, [spec.index_of(point) for point in image]).evaluate() for image in images}) == 1

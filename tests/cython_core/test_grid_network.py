@@ -39,7 +39,7 @@ def assert_agrees_with_fresh_positions(game, rng, most):
                 mover, after = game.turn, game.copy()
                 after.play(move)
                 if not after.over:
-                    assert value == pytest.approx(after.restarted(after.fen()).core.appraisal()[0][mover], abs=0.01)
+                    assert value == pytest.approx(after.restarted(after.fen()).core.expected_scores()[mover], abs=0.01)
 
 
 @given(grid_specs(most_cells=256), st.integers())
@@ -60,17 +60,17 @@ def test_a_mirrored_game_has_the_same_values(spec):
         x, y = game.spec.point(move)
         mirrored.play(game.spec.index_of((y, game.spec.width - 1 - x)))
         if not game.over:
-            assert game.core.appraisal()[0] == pytest.approx(mirrored.core.appraisal()[0], abs=0.005)
+            assert game.core.expected_scores() == pytest.approx(mirrored.core.expected_scores(), abs=0.005)
 
 
 def test_it_knows_where_a_move_sends_the_next_team():
     """x needs the middle block of the top row, and can take it at once. o may send x there, or elsewhere."""
     game = new_game("S3 N2 send=mirror").restarted("xxxxx1xxx/9/9/9/4x4/9/o1o6/9/o7o o 4,4")
-    _, odds = game.core.appraisal()
+    odds = game.core.policy()
     assert odds[game.parse_move("4,3")] < 0.05
 
 
 def test_the_shipped_gomoku_network_sees_what_an_open_three_is_worth():
     game = new_game("gomoku")
     game.play_words(["7,7", "0,0", "8,7", "14,0", "9,7", "0,14"])
-    assert game.kernel()[1].evaluation() > 300
+    assert game.kernel()[1].evaluate() > 300

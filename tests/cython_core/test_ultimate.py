@@ -73,7 +73,7 @@ def test_the_search_tries_exactly_the_moves_that_allow_no_line_at_once(spec):
                     judge.undo()
                 is_last = sum(judge.result_at(1, block) == PLAYING for block in range(9)) == 1
                 safe = judge.moves() if is_last and spec.tiebreak == "count" else safe
-                assert sorted(position.odds()) == (safe or judge.moves()[:1])
+                assert sorted(position.policy()) == (safe or judge.moves()[:1])
                 dropped += judge.count() - len(safe)
             position.play(move)
             judge.play(move)
@@ -89,8 +89,8 @@ def test_the_evaluation_does_not_depend_on_the_way_to_a_position(spec):
             if rng.random() < 0.4:
                 marks = [(move, number % 2) for number, move in enumerate(moves)]
                 fresh = KERNEL.Position(spec, marks, len(moves) % 2, moves[-1])
-                assert (position.odds(), position.evaluate(), position.key) == (
-                    fresh.odds(),
+                assert (position.policy(), position.evaluate(), position.key) == (
+                    fresh.policy(),
                     fresh.evaluate(),
                     fresh.key,
                 )
@@ -151,7 +151,7 @@ def test_both_builds_give_the_same_answers(spec):
             moves = random_game(spec, rng)
             for length in range(0, len(moves), 7):
                 position = after(module, spec, moves[:length])
-                yield position.evaluate(), position.odds(), finished(module.Playouts(500), position).tally
+                yield position.evaluate(), position.policy(), finished(module.Playouts(500), position).tally
                 for search in (module.AlphaBeta, module.TreeSearch):
                     yield finished(search(bytearray(1 << 18)), position, max_nodes=1000).lines()
 

@@ -1,5 +1,7 @@
 # What matters about a side under the rules in force, and what the network is told: each character's kind, and each
 # side's total, the mover's side first.
+#
+# Needs rules.pxi.
 
 cdef enum:
     KINDS = (MAX_SIZE + 1) * (MAX_SIZE + 1)
@@ -18,6 +20,7 @@ cdef inline bint only_totals_matter(Rules* rules) noexcept nogil:
 
 cdef inline int kind_of(Rules* rules, Side* side, int character) noexcept nogil:
     """Characters of one kind are interchangeable. A size counts only while crosses may be erased up to it."""
+    assert side.left[character] <= side.size[character] <= MAX_SIZE
     cdef int left = side.left[character]
     return left + (MAX_SIZE + 1) * side.size[character] * is_erasable(rules, left, MAX_SIZE + 1)
 
@@ -51,7 +54,7 @@ cdef inline uint64_t distinct_actions(State* s) noexcept nogil:
     return bits
 
 
-cdef inline void describe(State* s, uint16_t* rows) noexcept nogil:
+cdef inline void active_rows(State* s, uint16_t* rows) noexcept nogil:
     cdef Side* side
     cdef int other, i
     for other in range(2):

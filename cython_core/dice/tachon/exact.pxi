@@ -3,6 +3,8 @@
 # A roll can be wasted only on a side whose total is below FACES: call that side low. Once either side is low, one
 # always is, so those pairs are a closed set. They hold all the cycles, and are settled by iteration. Every other
 # pair leads only to lower totals, and takes one pass.
+#
+# Needs dice/exact.pxi, dice/rules.pxi, graph.pxi, rules.pxi.
 
 cdef enum:
     LANES = 16  # a team's table is in strips of so many of the other side's states, which are worked on side by side
@@ -225,4 +227,5 @@ cdef int build_exact(Exact* exact, State* s, Meter* meter, double allowance) noe
 cdef inline double exact_value(Exact* exact, State* s) noexcept nogil:
     cdef int own = state_of(&exact.graphs[s.turn], &s.rules, &s.sides[s.turn])
     cdef int other = state_of(&exact.graphs[1 - s.turn], &s.rules, &s.sides[1 - s.turn])
+    assert own >= 0 and other >= 0
     return 2.0 * chance_at(exact, s.turn, own, other)[0] / CERTAIN - 1

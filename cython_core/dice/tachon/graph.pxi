@@ -1,5 +1,7 @@
 # Every state that one side can come to, and where each roll can take it. States are numbered by their totals, so
 # state 0 is the side that has lost.
+#
+# Needs dice/exact.pxi, dice/rules.pxi, evaluation.pxi, rules.pxi.
 
 cdef enum:
     MAX_STATES = 1 << 16
@@ -141,6 +143,7 @@ cdef int find_outcomes(Graph* graph, Rules* rules, bint erasing, Arena* arena, M
         count = steps_from(rules, graph.sides + state, erasing, steps, last)
         for i in range(count):
             nexts[i] = state_of(graph, rules, steps + i)
+            assert rank_of(graph, nexts[i], erasing) < rank
         if count == 0:
             count, nexts[0], last[0] = 1, state, True
         for roll in range(FACES):

@@ -1,4 +1,6 @@
 # Tachón. An action is a character's number: one of the other side's while crossing, one's own while erasing.
+#
+# Needs nothing.
 
 cdef enum:
     MAX_CHARACTERS = 10
@@ -60,6 +62,7 @@ cdef inline void act(State* s, int character) noexcept nogil:
     cdef Side* side = &s.sides[s.turn if s.erasing else 1 - s.turn]
     cdef int change = 1 if s.erasing else -1
     side.left[character] += change
+    assert side.left[character] <= side.size[character] and s.pips > 0
     side.total += change
     s.pips -= 1
     if side.total == 0:

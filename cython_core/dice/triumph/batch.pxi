@@ -1,4 +1,6 @@
 # Triumph as a batch of games.
+#
+# Needs dice/rules.pxi, rules.pxi.
 
 
 cdef inline bint copy_rules(State* to, State* s) noexcept nogil:

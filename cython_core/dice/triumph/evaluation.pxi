@@ -1,6 +1,8 @@
 # What the network is told of a Triumph position, from the mover's side: each piece by its cell; each piece again by
 # its role, which is how near to complete each team's best line through it is; who holds the cells of each line; how
 # many cells each team holds and how many are empty, which decides who must act where; pressure; and an extra turn.
+#
+# Needs rules.pxi.
 
 cdef enum:
     PIECES = 2 * LOCK + 1
@@ -44,7 +46,7 @@ cdef inline int line_row(const int* holders, int line) noexcept nogil:
     return LINE_ROWS + (least * HOLDERS + a + b + c - least - most) * HOLDERS + most
 
 
-cdef inline void describe(State* s, uint16_t* rows) noexcept nogil:
+cdef inline void active_rows(State* s, uint16_t* rows) noexcept nogil:
     cdef uint8_t[CELLS] roles
     cdef int[CELLS] holders
     cdef int[HOLDERS] counts
@@ -53,6 +55,7 @@ cdef inline void describe(State* s, uint16_t* rows) noexcept nogil:
     memset(counts, 0, sizeof(counts))
     for i in range(CELLS):
         piece = LOCK + sign_of(s.turn) * s.cells[i]
+        assert 0 <= piece < PIECES
         holders[i] = (piece > 0) + (piece >= LOCK) + (piece > LOCK) + (piece == 2 * LOCK)
         counts[holders[i]] += 1
         rows[i] = i * PIECES + piece

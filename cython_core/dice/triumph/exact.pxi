@@ -6,6 +6,8 @@
 # Play goes in circles, so the values are found by iteration, from 0, which is what endless play is worth. Rows with
 # the same locks are a group, and a group is settled before those that lead to it. Before pressure begins the values
 # also depend on the count of actions: those are worked back from the settled ones, a stage for each action.
+#
+# Needs dice/evaluation.pxi, dice/exact.pxi, dice/rules.pxi, evaluation.pxi, rules.pxi.
 
 cdef enum:
     MAX_OPEN = 6  # one more would need 450 GiB
@@ -17,7 +19,7 @@ cdef enum:
     SWEEPS_PER_LOOK = 4  # at how the values are changing
     LAST_LEAP = 1000  # after so many sweeps a group is left to plain iteration, which always gets there
 
-# How far a group's values, taken as one vector, may still be from their limits: less than PATIENCE takes in a turn.
+# How far a group's values, taken as one vector, may still be from their limits: less than DISCOUNT takes in a turn.
 cdef double SETTLED = 1e-11
 cdef double ROUNDING = 3e-13  # a change this small is noise
 cdef double STEADY = 0.02  # how closely two ratios must agree, as a share of what they lack of 1
@@ -139,7 +141,7 @@ cdef inline double best_of(Actions* actions, int i) noexcept nogil:
 cdef inline void store_row(Row* row, double* sums, Actions* last, int mover, int reader, double* plane) noexcept nogil:
     """`sums` are the mover's best values over all rolls but the last."""
     cdef double[PIECES] values
-    cdef double scale = (PATIENCE if reader == mover else -PATIENCE) / <double>FACES
+    cdef double scale = (DISCOUNT if reader == mover else -DISCOUNT) / <double>FACES
     cdef int i
     for i in range(PIECES):
         values[i] = (sums[i] + best_of(last, i)) * scale
@@ -304,6 +306,7 @@ cdef int build_exact(Exact* exact, State* s, Meter* meter, double allowance) noe
 
 
 cdef inline double exact_value(Exact* exact, State* s) noexcept nogil:
+    assert spans(&exact.layout, s) and is_chance(s)
     cdef size_t at = s.turn + 2 * s.extra
     cdef int place
     for place in range(exact.layout.count - 1, -1, -1):

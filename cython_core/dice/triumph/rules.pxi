@@ -1,4 +1,6 @@
 # Tic Tac Triumph. Cell 3*y + x is also the action there, and that bit of a mask.
+#
+# Needs dice/rules.pxi.
 
 cdef enum:
     CELLS = 9
@@ -77,6 +79,7 @@ cdef inline void take_roll(State* s, int roll) noexcept nogil:
 
 
 cdef inline void act(State* s, int cell) noexcept nogil:
+    assert s.roll and open_actions(s) >> cell & 1
     cdef int sign = sign_of(s.turn), piece = after_action(sign * s.cells[cell], s.roll)
     s.cells[cell] = sign * piece
     s.actions += 1

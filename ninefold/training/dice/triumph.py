@@ -34,7 +34,7 @@ def play_game(position: Any, rng: Random) -> Episode:
     steps: list[tuple[int, float, float, bool]] = []
     inputs, fens = [], []
     while position.result == PLAYING and len(steps) < MAX_TURNS:
-        standing, outlook = position.standing(position.turn), position.outlook()
+        standing, outlook = position.expected_scores()[position.turn], position.lookahead()
         if standing == outlook == 0.5:  # neither team has a line left
             break
         roll, explores = rng.randrange(len(ROLLS)), rng.random() < EXPLORATION

@@ -58,7 +58,7 @@ def examples_of(spec: GridSpec) -> Any:
     core = load("grid")
     position = core.Position(spec)
     blank = {name: Array("F32", shape, np.zeros(shape, "f4").tobytes()) for name, shape in core.SHAPES.items()}
-    position.judge_by(Weights("grid", (), blank))  # the tables hold nothing that depends on the weights
+    position.set_network(Weights("grid", (), blank))  # the tables hold nothing that depends on the weights
     return core.Examples(position)
 
 

@@ -1,4 +1,4 @@
-"""The general grid's network in floating point. It follows cython_core/grid/outlook.pxi and evaluation.pxi."""
+"""The general grid's network in floating point. It follows cython_core/grid/accumulator.pxi and evaluation.pxi."""
 
 from itertools import accumulate
 from typing import Any

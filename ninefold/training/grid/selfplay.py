@@ -18,11 +18,11 @@ LEAST_HORIZON, HORIZON_SHARE = 6, 0.05  # a value looks back from about so many 
 
 def play(weights: Weights, text: str, nodes: int, rng: Random) -> Iterator[Episode]:
     spec, core = parse_spec(text), load("grid")
-    search = core.SelfPlay(bytearray(max(nodes, 128) * MEMORY_PER_NODE), flatten=0)
+    search = core.SelfPlay(bytearray(max(nodes, 128) * MEMORY_PER_NODE), prior_flattening=0)
     plies = np.zeros(min(spec.cells, MAX_PLIES), PLY)
     while True:
         position = core.Position(spec)
-        position.judge_by(weights)
+        position.set_network(weights)
         opening = rng.randint(0, min(RANDOM_ROUNDS * spec.teams, spec.cells // 8))
         plies[:opening] = 0
         for ply in plies[:opening]:

@@ -18,7 +18,7 @@ HINDSIGHT = 0.65  # how much of a position's value comes from the next position'
 
 def stray(position: Any, rng: Random) -> int:
     """A move that the search would look at: the network must value those too."""
-    odds = position.odds()
+    odds = position.policy()
     return int(rng.choices(list(odds), [weight**0.4 for weight in odds.values()])[0])
 
 

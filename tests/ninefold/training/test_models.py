@@ -65,9 +65,9 @@ def test_the_general_grid_computes_what_was_trained(text):
     compared = 0
     for at, (ply, start) in enumerate(zip(chosen, starts, strict=True)):
         position = load("grid").Position(spec)
-        position.judge_by(weights)
+        position.set_network(weights)
         position.play_all(games.plies["move"][start:ply].tolist())
-        scores, odds = position.appraisal()
+        scores, odds = position.expected_scores(), position.policy()
         assert np.roll(scores, -position.turn) == pytest.approx(values[at].exp().numpy(), abs=0.003)
         if position.area[0] == spec.depth - 1 and len(odds) >= min(position.count(), 48):
             likeliest = policy[batch.moves[0] == at].sort(descending=True).values[:8]
@@ -94,7 +94,7 @@ def test_the_flat_kernel_computes_what_was_trained(text):
     for ply, start, score in zip(chosen, starts, scores.tolist(), strict=True):
         position = load("flat").Position(spec, weights=model.packed())
         position.play_all(games.plies["move"][start:ply].tolist())
-        errors.append(position.evaluation() - score)
+        errors.append(position.evaluate() - score)
     assert np.abs(errors).mean() < 0.15 * scores.std().item()  # the convolution's products are rounded
 
 
@@ -104,7 +104,7 @@ def ultimate_positions(network=None, turned=range(9)):
     for _ in range(10):
         plain, position = kernel.Position(spec), kernel.Position(spec, network=network)
         while plain.count() and plain.winning_move() is None:
-            block, cell = divmod(rng.choice(list(plain.odds())), 9)
+            block, cell = divmod(rng.choice(list(plain.policy())), 9)
             move = 9 * turned[block] + turned[cell]
             if any(position.inputs()[18:36]):  # some move is safe
                 yield position, move
@@ -139,7 +139,7 @@ def test_the_ultimate_kernel_computes_what_was_trained():
     positions = ultimate_positions(load("ultimate").Network(model.packed()))
     for (position, _), value, policy in zip(positions, values.tolist(), policies.numpy(), strict=True):
         assert position.evaluate() / 200 == pytest.approx(value, abs=0.03)
-        odds = position.odds()
+        odds = position.policy()
         assert np.log(list(odds.values())) == pytest.approx(policy[list(odds)], abs=0.2)
 
 
@@ -150,7 +150,7 @@ def test_the_dice_games_compute_what_was_trained(kind):
     for game in random_walk(new_game(kind), Random(1), most=30):
         position = game.kernel(weights)[1]
         inputs.append(np.frombuffer(position.inputs(), np.uint16).tolist())
-        scores.append(position.standing(position.turn))
+        scores.append(position.expected_scores()[position.turn])
     assert np.std(scores) > 0.01
     assert scores == pytest.approx(model(torch.tensor(inputs)).sigmoid().tolist(), abs=0.004)
 
@@ -164,7 +164,7 @@ def test_training_can_start_from_a_shipped_network(kind, name):
     if kind == "flat":  # floats come back to within their rounding
         game = new_game("gomoku")
         game.play_words(["7,7", "8,8", "6,8", "8,6"])
-        assert game.kernel(Weights(kind, (), model.arrays()))[1].evaluation() == game.kernel()[1].evaluation()
+        assert game.kernel(Weights(kind, (), model.arrays()))[1].evaluate() == game.kernel()[1].evaluate()
     else:
         assert model.packed() == shipped(name).packed
 
