@@ -21,7 +21,7 @@ SUBCOMMANDS = {
     "tournament": "ninefold.arena.commands",
     "openings": "ninefold.arena.commands",
     "report": "ninefold.arena.commands",
-    "analyse": "ninefold.arena.commands",
+    "analyse": "ninefold.analysis.commands",
     "replay": "ninefold.arena.commands",
     "solve": "ninefold.proofs.commands",
     "verify": "ninefold.proofs.commands",

@@ -7,7 +7,7 @@ from engine.game import RESULT_WORDS
 from engine.record import GameRecord
 from engine.registry import new_game
 
-SAMPLES = Path(__file__).parent / "protocol" / "records" / "samples"
+SAMPLES = Path(__file__).parent / "ninefold" / "records" / "samples"
 
 
 def random_record(spec, seed, from_position=False):

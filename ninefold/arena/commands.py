@@ -1,4 +1,4 @@
-"""The commands `match`, `tournament`, `openings`, `analyse` and `replay`: flags in, one call, an exit status out.
+"""The commands `match`, `tournament`, `openings` and `replay`: flags in, one call, an exit status out.
 
 Each imports what it calls only when it runs, so that `ninefold --help` does not load the whole arena.
 """
@@ -14,10 +14,10 @@ import click
 from click.core import ParameterSource
 
 from engine.errors import InputError
-from ninefold.arena.flags import COUNT, ENCODING, FILE, NOTATION, WHAT_WAS_PLAYED
+from ninefold.arena.flags import COUNT, FILE, NOTATION
 from ninefold.arena.report.commands import report
 
-__all__ = ["analyse", "match", "openings", "replay", "report", "tournament"]
+__all__ = ["match", "openings", "replay", "report", "tournament"]
 
 FAULT, INTERRUPTED = 1, 130
 WORDY_FLAGS = ("--engine", "--each", "--sprt")
@@ -83,13 +83,13 @@ def _load_config(ctx: click.Context, _: click.Parameter, path: Path | None) -> N
         ctx.default_map, ctx.meta["config"] = read_config(path, flags), path
 
 
-def _words(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[list[str]]:
+def split_words(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[list[str]]:
     return [shlex.split(words) for words in given]
 
 
 def _run_options(command: Callable[..., None]) -> Callable[..., None]:
     """What `match` and `tournament` have in common."""
-    wordy: dict[str, Any] = {"multiple": True, "callback": _words, "metavar": "KEY=VALUE..."}
+    wordy: dict[str, Any] = {"multiple": True, "callback": split_words, "metavar": "KEY=VALUE..."}
     options = [
         click.argument("config", required=False, type=FILE, is_eager=True, expose_value=False, callback=_load_config),
         click.option("--game", default="ultimate", show_default=True, metavar="SPEC", help="What to play."),
@@ -144,7 +144,7 @@ def _play(is_match: bool, flags: dict[str, Any]) -> None:
 @click.option(
     "--sprt",
     multiple=True,
-    callback=_words,
+    callback=split_words,
     metavar="KEY=VALUE...",
     help="Stop when a sequential test decides.  [default: elo0=0 elo1=5 alpha=0.05 beta=0.05 model=normalized]",
 )
@@ -183,38 +183,10 @@ def openings(spec: tuple[str, ...], **flags: Any) -> None:
     write_book(" ".join(spec), **flags)
 
 
-@click.command(cls=WordyCommand)
-@click.argument("file", type=FILE)
-@click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last]")
-@WHAT_WAS_PLAYED
-@ENCODING
-@click.option("--movetime", type=COUNT, metavar="MS", help="Time for each search.  [default: 100]")
-@click.option("--nodes", type=COUNT, metavar="N", help="Nodes for each search.")
-@click.option(
-    "--engine",
-    multiple=True,
-    callback=_words,
-    metavar="KEY=VALUE...",
-    help="The UGI engine that judges, as in a match.  [default: this Ninefold]",
-)
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json"], case_sensitive=False), default="text", show_default=True
-)
-@NOTATION
-def analyse(**flags: Any) -> None:
-    """Give each move of a recorded game its value, and each mistake its cost and a better line.
-
-    FILE is a results file, or an .sgf, .psq, .rec or .sav file.
-    """
-    from ninefold.analysis.write import write_analysis
-
-    write_analysis(**flags)
-
-
 @click.command(cls=WordyCommand, epilog=SETTINGS_HELP)
 @click.argument("file", required=False, type=FILE)
 @click.option("--number", type=COUNT, metavar="N", help="Which game of the file.  [default: the last forfeit]")
-@click.option("--engine", multiple=True, callback=_words, metavar="KEY=VALUE...", help="The engine's settings.")
+@click.option("--engine", multiple=True, callback=split_words, metavar="KEY=VALUE...", help="The engine's settings.")
 @click.option("--game", default="ultimate", show_default=True, metavar="SPEC", help="What was played, if no file says.")
 @click.option("--position", default="", metavar="LINE", help="Without a file: moves, a position string, or both.")
 @click.option("--opening-moves", type=click.IntRange(0), metavar="N", help="How many were given.  [default: all]")

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ninefold.arena import commands
+from cli import ninefold
 from ninefold.arena import run as running
 from ninefold.arena.referee import Referee
 from ninefold.arena.schedule import Schedule
@@ -71,7 +71,7 @@ class Arena:
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(self.folder)
             patch.setattr(running, "run", lambda *given: parsed.extend(given) or True)
-            getattr(commands, name).main(rest, standalone_mode=False)
+            ninefold.get_command(None, name).main(rest, standalone_mode=False)
         return parsed
 
     def referee(self, *words):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from engine.registry import new_game
+from ninefold.analysis.commands import analyse
 from ninefold.arena import commands
 from protocol import gomocup, gtp
 from protocol.client.settings import DIALECTS
@@ -51,7 +52,7 @@ def test_every_flag_and_command_is_named():
         commands.openings,
         commands.replay,
         commands.report,
-        commands.analyse,
+        analyse,
     )
     flags = {name for command in everything for flag in command.params for name in flag.opts if name.startswith("-")}
     assert flags <= set(re.findall(r"--[\w-]+", TOURNAMENTS))

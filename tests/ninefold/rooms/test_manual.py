@@ -11,7 +11,8 @@ from typing import get_args
 
 import pytest
 
-from ninefold.rooms import commands, messages
+from cli import ninefold
+from ninefold.rooms import messages
 from ninefold.rooms.codes import DIGITS
 from ninefold.rooms.limits import MAX_MESSAGE_BYTES, ServerLimits
 from ninefold.rooms.text import MAX_CHAT, MAX_NAME
@@ -55,7 +56,7 @@ async def test_the_client(tmp_path):
 @pytest.mark.parametrize("line", "".join(blocks("console")).splitlines())
 def test_the_command_lines_parse(line):
     _prompt, _program, name, *words = shlex.split(line)
-    assert getattr(commands, name).make_context(name, words).args == []
+    assert ninefold.get_command(None, name).make_context(name, words).args == []
 
 
 def test_every_message_and_field_is_described():

@@ -14,7 +14,7 @@ TRANSLATED = sorted(set(LANGUAGES) - {"en"})
 def texts_in_source():
     """As a catalogue's keys: a text, or for a plural its singular and the number of a form."""
     yield from page_texts()
-    for path in CATALOGUES.parent.rglob("*.py"):
+    for path in CATALOGUES.parents[1].rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and node.args and isinstance(text := node.args[0], ast.Constant):
                 name = getattr(node.func, "id", None)
