@@ -10,10 +10,10 @@ from engine.errors import InputError, printable
 from engine.game import TEAM_LETTERS, TEAM_NAMES, XY, Game
 from engine.record import GameRecord
 from ninefold.analysis.judge import Judge, Verdict
-from ninefold.arena.files import show_lines
 from ninefold.arena.openings import set_notation
 from ninefold.arena.report import tables
 from ninefold.arena.report.text import table_lines
+from ninefold.files.console import say
 from ninefold.records.games import find_game
 from ninefold.records.replay import load
 from protocol.client.driver import open_driver
@@ -50,7 +50,7 @@ def write_analysis(
             driver.begin(game)
             verdicts = Judge(driver).verdicts(game, moves, record.opening)
             for line in (_json if form == "json" else _text)(number, record, verdicts, game):
-                show_lines(line)
+                say(line)
         except EngineFault as fault:
             raise CannotStart.because(settings.name, fault, driver.last_output) from None
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from engine.errors import InputError, printable
 from engine.record import GameRecord
 from engine.swap2 import Swap2
-from ninefold.arena.files import show_lines
 from ninefold.arena.forfeit import explain
 from ninefold.arena.openings import Opening
 from ninefold.arena.referee import Job, Play, Referee
 from ninefold.arena.schedule import Schedule
 from ninefold.arena.workers.pool import Pool
+from ninefold.files.console import say
 from protocol.client.driver import Driver
 from protocol.client.faults import CannotStart, EngineFault
 
@@ -44,7 +44,7 @@ def check(schedule: Schedule, pool: Pool) -> None:
             failed.append(engine.name)
         else:
             lines.append(f"{engine.name}: ok in {positions} positions")
-        show_lines(*map(printable, lines))
+        say(*map(printable, lines))
     if failed:
         raise InputError(f"{len(failed)} of the {len(plan.engines)} engines failed the check: {', '.join(failed)}")
 

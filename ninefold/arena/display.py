@@ -11,12 +11,12 @@ from rich.text import Text
 
 from engine.errors import printable
 from engine.record import GameRecord
-from ninefold.arena.files import show_lines
 from ninefold.arena.report import tables
 from ninefold.arena.report.text import standings_lines, table_lines
 from ninefold.arena.stats.sprt import Sprt
 from ninefold.arena.stats.standings import Standings, standings
 from ninefold.arena.stats.tally import Crosstable
+from ninefold.files.console import say
 from ninefold.records.results import Pairings
 
 
@@ -32,11 +32,11 @@ class Display:
 
     def game_over(self, record: GameRecord) -> None:
         if not self._quiet:
-            show_lines(self._game_line(record))
+            say(self._game_line(record))
 
     def paired(self, pairings: Pairings) -> None:
         if not self._quiet:
-            show_lines(_round_line(pairings))
+            say(_round_line(pairings))
 
     def tick(self) -> None:
         """Called several times a second."""
@@ -50,10 +50,10 @@ class Display:
     def close(self) -> None:
         """Print the final standings."""
         if self._tally.games:
-            show_lines("", *standings_lines(standings(self._tally, self._sprt)))
+            say("", *standings_lines(standings(self._tally, self._sprt)))
 
     def _show(self, now: Standings) -> None:
-        show_lines(*_brief(now))
+        say(*_brief(now))
 
     def _game_line(self, record: GameRecord) -> str:
         number = f"{record.number} of {self._total}" if (record.number or 0) <= (self._total or 0) else record.number

@@ -9,10 +9,10 @@ from datetime import datetime
 from pathlib import Path
 
 from engine.errors import InputError, printable
-from ninefold.arena.results import WriteError
+from ninefold.files.whole import writing
 from protocol.client.process import Log
 from protocol.lines import unmarked_bytes
-from protocol.output import STDERR, STDOUT
+from protocol.output import STDERR, STDOUT, write_all
 
 BATCH_LINES = 10_000
 LINE = re.compile(rb"[0-9]{2}:[0-9]{2}:[0-9.]+ game ")
@@ -45,13 +45,8 @@ class ConversationLog:
             f"{datetime.fromtimestamp(when):%H:%M:%S.%f} game {self.game} {name} {mark} {printable(line)}\n"
             for when, name, mark, line in entries
         )
-        data = text.encode(errors="replace")
-        try:
-            with self._path.open("ab", buffering=0) as file:
-                while data:
-                    data = data[file.write(data) :]
-        except OSError as error:
-            raise WriteError(f"cannot write the log {self._path}: {error.strerror}") from None
+        with writing(f"the log {self._path}"), self._path.open("ab", buffering=0) as file:
+            write_all(file.fileno(), text.encode(errors="replace"))
 
 
 def _check_kind(path: Path) -> None:

@@ -10,8 +10,8 @@ from engine.errors import InputError
 from engine.game import A1, TEAM_LETTERS, TEAM_NAMES, Game
 from engine.registry import is_dealt, new_game
 from ninefold.arena import gomoku_openings
-from ninefold.arena.files import show_lines
-from ninefold.files.text import print_warning, read_text
+from ninefold.files.console import print_warning, say
+from ninefold.files.text import read_text
 
 MAX_MIB = 64
 
@@ -101,7 +101,7 @@ def write_book(
     found = 0
     for game in islice(openings.even_openings(spec, seed, nodes or openings.NODES, lead, moves), count):
         game.notation, found = notation, found + 1
-        show_lines("moves " * (notation == A1) + " ".join(map(game.spell, game.history)))
+        say("moves " * (notation == A1) + " ".join(map(game.spell, game.history)))
     advice = f"in {openings.PATIENCE:,} tries; give a larger --lead, or other --moves"
     if not found:
         raise InputError(f"found no even opening {advice}")

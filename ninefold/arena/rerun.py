@@ -7,11 +7,11 @@ from engine.errors import InputError, printable
 from engine.game import Game, Move
 from engine.registry import new_game
 from engine.swap2 import ANSWERS, Swap2
-from ninefold.arena.files import show_lines
 from ninefold.arena.forfeit import position_lines
 from ninefold.arena.openings import Opening, read_native_line
 from ninefold.arena.plan import engine_settings
 from ninefold.arena.referee import Job, Play, round_seed
+from ninefold.files.console import say
 from ninefold.records.games import read_entries
 from ninefold.records.numbering import Numbering
 from ninefold.records.replay import load
@@ -74,15 +74,15 @@ def _replay(start: Game, moves: list[Move], given: int, swap2: bool, dice: str, 
                     play.advance(driver, instead=move)
                 else:
                     play.make(move)
-                show_lines(*said)
+                say(*said)
                 said.clear()
             play.advance(driver)
         except EngineFault as fault:
             driver.kill()
             record = play.forfeited(end.turn, fault, driver)
-            show_lines(*said, "", *position_lines(record), printable(f"{engine.name} {record.detail}"))
+            say(*said, "", *position_lines(record), printable(f"{engine.name} {record.detail}"))
             return False
-    show_lines(*said, "", printable(f"{engine.name} made no fault, and played {play.game.history_words()[-1]}"))
+    say(*said, "", printable(f"{engine.name} made no fault, and played {play.game.history_words()[-1]}"))
     return True
 
 

@@ -4,23 +4,15 @@ import contextlib
 import itertools
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
-from typing import IO
 
 from engine.errors import InputError
+from ninefold.files.console import print_warning
 from ninefold.files.lines import LineFile
-from ninefold.files.text import print_warning
-from ninefold.records.results import Header, ResultsReader
-
-__all__ = ["Header", "ResultsReader", "ResultsWriter", "WriteError"]
+from ninefold.files.whole import WriteError, writing
 
 SYNC_SECONDS = 1.0  # at most this much is lost in a power cut; a killed process loses nothing
-
-
-class WriteError(InputError):
-    """Something could not be saved, most likely because the disk is full."""
 
 
 class ResultsWriter:
@@ -31,13 +23,13 @@ class ResultsWriter:
         self.path = path
         self._is_new = not os.path.lexists(path)
         self._synced_at = time.monotonic()
-        try:
-            self._lines = LineFile(path, must_be_new)
-        except FileExistsError:
-            raise InputError(f"{path} exists; add --resume to go on with it, or --overwrite to replace it") from None
-        except OSError as error:
-            raise WriteError(f"cannot write {path}: {error.strerror}") from None
-        if self._lines.is_regular and not _lock(self._lines.file):
+        with writing(path):
+            try:
+                self._lines = LineFile(path, must_be_new)
+            except FileExistsError:
+                cure = "add --resume to go on with it, or --overwrite to replace it"
+                raise InputError(f"{path} exists; {cure}") from None
+        if not self._lines.lock():
             self._lines.close()
             raise InputError(f"{path} is being written by another run")
         self._size = 0  # as we last left it
@@ -79,30 +71,8 @@ class ResultsWriter:
         free = next(name for name in itertools.chain([path], others) if not os.path.lexists(name))
         free.parent.mkdir(parents=True, exist_ok=True)
         self._lines, self.path = LineFile(free, must_be_new=True), free
-        _lock(self._lines.file)
+        self._lines.lock()
         with contextlib.closing(lost), open(self._lines.file.fileno(), "ab", closefd=False) as copy:
             lost.file.seek(0)
             shutil.copyfileobj(lost.file, copy)
         print_warning(f"{path} was deleted or replaced during the run; all its games are saved again in {free}")
-
-
-def _lock(file: IO[bytes]) -> bool:
-    """Take the lock that a run holds until it ends, however it ends. False if another has it.
-
-    It is on the file itself, under whatever name. filelock would lock the first byte, which on Windows bars readers.
-    """
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            file.seek(1 << 40)  # a lock there keeps readers out, so it is put far beyond the end
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except OSError:  # a network drive that has no locks
-        pass
-    return True

@@ -12,7 +12,7 @@ from ninefold.arena.plan import Plan
 from ninefold.arena.salvage import Ledger
 from ninefold.arena.stats.tally import Crosstable
 from ninefold.arena.swiss import Swiss
-from ninefold.files.text import print_warning
+from ninefold.files.console import print_warning
 from ninefold.records.numbering import Numbers
 from ninefold.records.results import Header, Pairings, ResultsReader
 

@@ -16,7 +16,6 @@ from engine.record import GameRecord
 from ninefold.arena import fingerprints
 from ninefold.arena.check import check
 from ninefold.arena.display import Display, open_display
-from ninefold.arena.files import same_file, show_lines
 from ninefold.arena.forfeit import explain
 from ninefold.arena.plan import Plan
 from ninefold.arena.referee import Job
@@ -26,7 +25,8 @@ from ninefold.arena.resume import Played, read_played
 from ninefold.arena.schedule import Schedule
 from ninefold.arena.workers.cluster import ClusterPool
 from ninefold.arena.workers.pool import LocalPool, Pool
-from ninefold.files.text import print_aside, print_warning
+from ninefold.files.console import print_aside, print_warning, say
+from ninefold.files.whole import same_file
 from ninefold.records.games import READERS
 from ninefold.records.results import Header, folder_of
 
@@ -187,8 +187,8 @@ def _announce(played: Played) -> None:
     plan = played.plan
     games = "Games" if played.total is None else counted(played.total, "game")
     until = ", until the test decides" if plan.sprt else ""
-    show_lines(f"{games} of {plan.game}{until}; seed {plan.seed}")
+    say(f"{games} of {plan.game}{until}; seed {plan.seed}")
     if played.games:
-        show_lines(f"{'Extending' if played.is_extended else 'Resuming'} after {counted(played.games, 'game')}")
+        say(f"{'Extending' if played.is_extended else 'Resuming'} after {counted(played.games, 'game')}")
     if plan.book and (plan.rounds is None or plan.rounds > len(plan.book)):
         print_warning(f"the {counted(len(plan.book), 'opening')} may be played more than once")

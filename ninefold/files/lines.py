@@ -19,7 +19,7 @@ def sync_file(descriptor: int) -> None:
 
 
 class LineFile:
-    """A file that is open for appending. Failures are raised as OSError. The caller keeps other writers out."""
+    """A file that is open for appending. Failures are raised as OSError."""
 
     def __init__(self, path: Path, must_be_new: bool = False) -> None:
         flags = os.O_RDWR | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0) | (os.O_EXCL if must_be_new else 0)
@@ -44,6 +44,29 @@ class LineFile:
                 self.file.truncate(size)
             raise
 
+    def lock(self) -> bool:
+        """Keep other writers out until it is closed, however that comes about. False if another has the lock.
+
+        It is on the file itself, under whatever name. filelock's is on the first byte, which on Windows bars readers.
+        """
+        if not self.is_regular:
+            return True
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                self.file.seek(1 << 40)  # far beyond the end
+                msvcrt.locking(self.file.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return False
+        except OSError:  # a network drive that has no locks
+            pass
+        return True
+
     def sync(self) -> None:
         if self.is_regular:
             sync_file(self.file.fileno())
@@ -53,7 +76,7 @@ class LineFile:
 
 
 def append_line(path: Path, line: str) -> None:
-    """Add one line, and see it onto the disk."""
+    """Add one line, and see it onto the disk. The caller keeps other writers out."""
     with contextlib.closing(LineFile(path)) as file:
         file.append(line)
         file.sync()

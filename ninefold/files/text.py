@@ -1,26 +1,16 @@
 """Reading the text files that people and other programs write."""
 
 import io
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import InputError, printable, quoted
+from engine.errors import InputError, quoted
+from ninefold.files.console import Warn
 from protocol.lines import marked_encoding, unmarked, unmarked_bytes
 
-Warn = Callable[[str], None]
-
-
-def print_warning(text: str) -> None:
-    print_aside(f"warning: {printable(text)}")
-
-
-def print_aside(*lines: str) -> None:
-    """To standard error. If that is closed or full, the work goes on."""
-    if sys.stderr is not None:
-        with suppress(OSError):
-            print(*lines, sep="\n", file=sys.stderr, flush=True)
+HEAD_BYTES = 200
 
 
 @contextmanager
@@ -41,6 +31,14 @@ def decoding(path: Path, encoding: str) -> Iterator[None]:
         raise InputError(f"unknown encoding {quoted(encoding)}: give one such as gbk, shift_jis or big5") from None
     except UnicodeError:
         raise InputError(f"{path} is not {quoted(encoding)} text") from None
+
+
+def begins_as(path: Path, pattern: bytes) -> bool:
+    """Blank space and a byte-order mark aside."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb"\s*" + pattern, unmarked_bytes(file.read(HEAD_BYTES)), re.IGNORECASE))
 
 
 def read_bytes(path: Path, max_mib: int) -> bytes:

@@ -63,7 +63,7 @@ class Document(Generic[T]):
                 self.path.unlink(missing_ok=True)
             else:
                 data = json.dumps({"version": self.version, **self.encode(value)}, indent=1).encode() + b"\n"
-                replace(self.path, data)
+                replace_file(self.path, [data], alone=True)
                 self._written = data, value
 
     def _read(self) -> T | None:
@@ -125,10 +125,6 @@ def warning_of(path: Path, warn: Warn) -> Iterator[None]:
         warn(printable(_("{path} is another program's file, and is left as it is").format(path=path)))
     except OSError as error:
         warn(printable(_("Cannot use {path}: {why}").format(path=path, why=error.strerror or error)))
-
-
-def replace(path: Path, data: bytes) -> None:
-    replace_file(path, [data], alone=True)
 
 
 def append_line(path: Path, line: str, warn: Warn) -> None:

@@ -18,9 +18,9 @@ from engine.registry import is_dealt
 from engine.session import Session
 from engine.solving.budget import Budget
 from engine.solving.grids import Contradiction, GridSolver
-from ninefold.arena.files import same_file
+from ninefold.files.text import begins_as
+from ninefold.files.whole import check_writable, same_file, write_file
 from ninefold.proofs import saved
-from ninefold.proofs.files import begins_as, check_writable, write
 from ninefold.proofs.writer import Unfinished, Writer, rules_for
 from protocol.native.replies import deal_line, info_lines, solve_lines
 
@@ -69,10 +69,12 @@ def run(request: Request) -> bool:
 def check_files(request: Request) -> None:
     if request.proof and request.state and same_file(request.proof, request.state):
         raise CommandError("--proof and --state name the same file")
-    if request.proof:
-        check_writable(request.proof, "a certificate", CERTIFICATE, request.overwrite)
-    if request.state:
-        check_writable(request.state, "a saved solve", saved.START, request.overwrite)
+    files = (request.proof, "a certificate", CERTIFICATE), (request.state, "a saved solve", saved.START)
+    for path, kind, start in files:
+        if path:
+            check_writable(path)
+            if path.exists() and path.stat().st_size and not (request.overwrite or begins_as(path, start)):
+                raise InputError(f"{path} exists, and is not {kind}: name a new file, or add --overwrite to replace it")
 
 
 def stopping_signals() -> list[int]:
@@ -149,6 +151,6 @@ def write_proof(path: Path, writer: Writer, value: float, say: Callable[[str], N
     except Unfinished:
         click.echo("no certificate: it was stopped, or met a limit, before that was whole")
         return False
-    write(path, (f"{line}\n".encode() for line in writer.lines()))
+    write_file(path, (f"{line}\n".encode() for line in writer.lines()))
     click.echo(f"wrote {printable(str(path))}")
     return True

@@ -18,7 +18,7 @@ from engine.grid.kernels import modules_for
 from engine.grid.spec import GridSpec
 from engine.session import Session
 from engine.solving.grids import GridSolver
-from ninefold.proofs.files import write
+from ninefold.files.whole import write_file
 
 FORMAT, VERSION = "ninefold-solve", 2
 START = rb'\{\s*"format":\s*"ninefold-solve"'
@@ -67,7 +67,8 @@ class Saver:
 
     def save(self) -> None:
         facts = self._search.entries_from(LEAST_EFFORT)
-        write(self._path, [json.dumps(self._fields | {"crc32": checksum(self._fields, facts)}).encode(), b"\n", facts])
+        head = json.dumps(self._fields | {"crc32": checksum(self._fields, facts)})
+        write_file(self._path, [head.encode(), b"\n", facts])
         self._saved_at = monotonic()
 
     def save_if_due(self) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.errors import InputError, one_of
 from engine.record import GameRecord
-from ninefold.files.text import Warn, print_warning
+from ninefold.files.console import Warn, print_warning
 from ninefold.records import psq, sav, sgf
 from ninefold.records.numbering import Numbering
 from ninefold.records.readings import Doubt

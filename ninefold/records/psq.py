@@ -23,7 +23,7 @@ from pathlib import Path
 from engine.errors import InputError, printable, quoted
 from engine.grid.game import GridGame
 from engine.record import GameRecord, RecordError
-from ninefold.files.text import Warn, print_warning
+from ninefold.files.console import Warn, print_warning
 from ninefold.records.readings import Doubt, Reading, undecided
 from ninefold.records.replay import DRAWN, NO_RESULT, GameEnd, load, time_of
 from ninefold.records.stones import RULE_NAMES, Lines, Stone, StoneGame, lines_of, side_of

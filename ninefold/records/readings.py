@@ -8,7 +8,7 @@ from engine.errors import InputError, one_of
 from engine.game import A1
 from engine.grid.game import GridGame
 from engine.record import GameRecord
-from ninefold.files.text import Warn
+from ninefold.files.console import Warn
 from ninefold.records.replay import FOUL, NO_RESULT, load
 from protocol.gomoku import EXACTLY_FIVE, FREESTYLE, RENJU
 

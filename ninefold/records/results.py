@@ -13,7 +13,8 @@ import msgspec
 
 from engine.identity import VERSION
 from engine.record import FORMAT_VERSION, GameRecord, RecordError, VersionError, parse_line
-from ninefold.files.text import Warn, opened, print_warning
+from ninefold.files.console import Warn, print_warning
+from ninefold.files.text import opened
 from protocol.lines import marked_encoding, unmarked_bytes
 
 FORMAT = "ninefold-results"

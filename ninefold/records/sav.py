@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.errors import quoted
 from engine.record import GameRecord, RecordError
-from ninefold.files.text import Warn, print_warning
+from ninefold.files.console import Warn, print_warning
 from ninefold.records.stones import Stone, StoneGame, lines_of, side_of
 
 PLAYERS = ["black", "white"]

@@ -15,7 +15,7 @@ from engine.grid.notation import Setup, format_fen, parse_fen
 from engine.identity import NAME, VERSION
 from engine.record import RESIGNED, GameRecord, RecordError
 from engine.registry import new_game
-from ninefold.files.text import Warn, print_warning
+from ninefold.files.console import Warn, print_warning
 from ninefold.records.readings import GOMOKU_SIZE, gomoku_specs, read_as_any
 from ninefold.records.replay import DRAWN, NO_RESULT, GameEnd, foul, load, record_of, time_of
 from ninefold.records.sgf_stream import game_texts

@@ -11,7 +11,8 @@ from engine.errors import InputError, quoted
 from engine.grid.game import GridGame
 from engine.record import GameRecord, RecordError
 from engine.registry import new_game
-from ninefold.files.text import Warn, read_text
+from ninefold.files.console import Warn
+from ninefold.files.text import read_text
 from ninefold.records.readings import gomoku_specs, read_as_any
 from ninefold.records.replay import NO_RESULT, GameEnd, foul, record_of
 from protocol.gomoku import EXACTLY_FIVE, FREESTYLE, RENJU, SIZES, gomoku

@@ -10,7 +10,7 @@ import torch
 
 from cython_core.weights import Weights
 from engine.errors import InputError
-from ninefold.training.files import write_file
+from ninefold.files.whole import write_file
 from ninefold.training.learner import Learner
 from ninefold.training.loop import Progress, TrainingPlan
 
@@ -29,7 +29,7 @@ class Checkpoint(NamedTuple):
         state = {"format": FORMAT, "version": VERSION, "plan": self.plan._asdict(), "progress": asdict(self.progress)}
         state |= {"learner": self.learner.state(), "teacher": self.teacher and self.teacher.to_bytes()}
         torch.save(state, stream := io.BytesIO())
-        write_file(path, stream.getvalue())
+        write_file(path, stream.getvalue(), alone=True)
 
     @classmethod
     def read(cls, path: Path) -> "Checkpoint":

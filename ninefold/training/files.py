@@ -1,4 +1,4 @@
-"""Writing a run's files, and the positions that `--data` keeps. docs/training.md describes the arrays."""
+"""The positions that `--data` keeps. docs/training.md describes the arrays."""
 
 import io
 from pathlib import Path
@@ -7,25 +7,16 @@ from typing import Any
 import numpy as np
 
 from cython_core import PLAYING
-from engine.errors import InputError
 from engine.game import scores_of
 from engine.grid.game import GridGame
 from engine.grid.notation import as_flat
 from engine.grid.spec import GridSpec
 from engine.registry import new_game
-from ninefold.play.storage import replace
+from ninefold.files.whole import write_file
 from ninefold.training.games import Games
 
 DATA_VERSION = 1
 MAX_DATA_CELLS = 4096
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """It appears whole or not at all."""
-    try:
-        replace(path, data)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def grid_arrays(spec: GridSpec, games: Games) -> dict[str, Any]:

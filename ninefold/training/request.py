@@ -12,7 +12,7 @@ from engine.game import Game
 from engine.grid.game import GridGame
 from engine.networks import read_network
 from engine.registry import new_game
-from ninefold.arena.files import same_file
+from ninefold.files.whole import same_file
 from ninefold.training.files import MAX_DATA_CELLS
 from ninefold.training.plot import TITLE
 

@@ -9,10 +9,11 @@ from itertools import count, filterfalse
 from cython_core.weights import Weights
 from engine.errors import InputError
 from engine.game import Game
-from ninefold.arena.files import show_lines
 from ninefold.arena.workers.cluster import Cluster
+from ninefold.files.console import say
+from ninefold.files.whole import write_file
 from ninefold.training.checkpoint import Checkpoint
-from ninefold.training.files import keep_games, write_file
+from ninefold.training.files import keep_games
 from ninefold.training.kinds import KINDS
 from ninefold.training.learner import Learner
 from ninefold.training.loop import Progress, Round, TrainingPlan, rounds
@@ -49,7 +50,7 @@ def begin(request: TrainingFlags, games: list[Game]) -> Checkpoint:
 
 def save(request: TrainingFlags, run: Checkpoint) -> None:
     run.write(request.state_file)
-    write_file(request.out, run.learner.weights(run.plan.suits).to_bytes())
+    write_file(request.out, run.learner.weights(run.plan.suits).to_bytes(), alone=True)
 
 
 def round_line(progress: Progress, played: Round) -> str:
@@ -59,7 +60,7 @@ def round_line(progress: Progress, played: Round) -> str:
 
 def learn(request: TrainingFlags, run: Checkpoint, workers: Workers) -> None:
     plan, progress = run.plan, run.progress
-    show_lines(
+    say(
         f"Training a {plan.kind} network for {'; '.join(plan.specs)}, until {plan.seconds / 60:g} minutes are up.",
         f"Seed {plan.seed}; games at once: {workers.capacity()}; fitting on {run.learner.model.device}.",
         "minutes     games   positions  value error  policy loss",
@@ -70,7 +71,7 @@ def learn(request: TrainingFlags, run: Checkpoint, workers: Workers) -> None:
                 names = (request.data / f"{plan.seed}-{progress.rounds:05}-{number:03}.npz" for number in count())
                 keep_games(next(filterfalse(os.path.lexists, names)), lot)  # another run may have had this seed
         save(request, run)
-        show_lines(round_line(progress, played))
+        say(round_line(progress, played))
     if not progress.snapshots or progress.snapshots[-1][0] < progress.seconds:  # resumed with no minutes left
         progress.snapshots.append((progress.seconds, run.learner.weights(plan.suits).to_bytes()))
 
@@ -78,16 +79,16 @@ def learn(request: TrainingFlags, run: Checkpoint, workers: Workers) -> None:
 def judge(request: TrainingFlags, run: Checkpoint, game: Game, workers: Workers) -> None:
     spec, progress, fair = run.plan.specs[0], run.progress, 1 / game.teams
     movetime = max(MOVETIMES[0], min(MATCH_GAME * progress.games // max(progress.positions, 1), MOVETIMES[1]))
-    show_lines(f"\nAgainst the default at {spec}, {movetime} ms a move:", "minutes  games   score")
+    say(f"\nAgainst the default at {spec}, {movetime} ms a move:", "minutes  games   score")
     points: list[Point] = []
     for number, (seconds, data) in enumerate(progress.snapshots, 1):
         games = request.games if number == len(progress.snapshots) else request.games // SNAPSHOT_SHARE
         points.append((seconds / 60, measure(Weights.from_bytes(data), spec, games, movetime, run.plan.seed, workers)))
-        show_lines(point_line(*points[-1], fair))
+        say(point_line(*points[-1], fair))
     write_file(request.plot_file, strength_svg(spec, points, fair).encode())
     _, score, margin = points[-1][1]
     verdict = "stronger than" if score - margin > fair else "weaker than" if score + margin < fair else None
-    show_lines(
+    say(
         f"The network is {verdict} the default."
         if verdict
         else "These games do not tell the network from the default.",
@@ -113,4 +114,4 @@ def train(request: TrainingFlags, games: list[Game]) -> None:
             raise InputError(
                 "a self-play process was killed, perhaps for lack of memory: add --resume to go on"
             ) from None
-    show_lines(f"The network is in {request.out}: load it with the option EvalFile.")
+    say(f"The network is in {request.out}: load it with the option EvalFile.")

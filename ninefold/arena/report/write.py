@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError, one_of, quoted
-from ninefold.arena.files import same_file, write_text
 from ninefold.arena.report.data import as_csv, as_json
 from ninefold.arena.report.page import as_html
 from ninefold.arena.report.summary import summarise
 from ninefold.arena.report.text import standings_lines
 from ninefold.arena.report.viewer import Gallery, PageOptions
 from ninefold.arena.stats.standings import Standings
+from ninefold.files.whole import same_file, write_text
 from ninefold.records.games import WRITERS, export
 
 FORMATS: dict[str, Callable[[Sequence[Standings]], str]] = {

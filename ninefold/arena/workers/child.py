@@ -13,7 +13,7 @@ from typing import Any
 
 from engine.errors import InputError
 from ninefold.arena.referee import Referee
-from ninefold.arena.results import WriteError
+from ninefold.files.whole import WriteError
 from protocol.client.faults import Abandoned
 from protocol.output import STDOUT, write_all
 

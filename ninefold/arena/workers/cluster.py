@@ -11,9 +11,9 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.record import GameRecord
-from ninefold.arena.files import show_lines
 from ninefold.arena.referee import Job, Referee, Trial
 from ninefold.arena.workers.referees import Action, Answer, RefereePool, WorkerError
+from ninefold.files.console import say
 
 CONNECT_SECONDS = 10
 MAX_LOST_WORKERS = 100  # under one task, which is then taken to be what kills them
@@ -73,7 +73,7 @@ class Cluster:
         except Exception as error:
             raise self._failure(error) from None
         if not threads and not self._is_waiting:
-            show_lines(f"Waiting for a worker: start one with `dask worker {self._address}`")
+            say(f"Waiting for a worker: start one with `dask worker {self._address}`")
         self._is_waiting = not threads
         return threads
 

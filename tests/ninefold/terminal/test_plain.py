@@ -116,10 +116,10 @@ def test_a_bad_flag_is_one_error_and_saves_nothing(home, words, cause):
     assert cause in done.stderr.decode() and b"Traceback" not in done.stderr
 
 
-def test_the_language_is_remembered_and_spoken_on_any_terminal(monkeypatch):
+def test_the_language_is_remembered_and_spoken_in_any_locale(monkeypatch):
     assert transcript("", "play", "--language", "es")[0] == "S3 N2; x: Tú, o: Motor (normal)"
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    assert transcript("", "play")[0] == "S3 N2; x: T?, o: Motor (normal)"
+    assert transcript("", "play")[0] == "S3 N2; x: Tú, o: Motor (normal)"
 
 
 def test_it_does_not_load_textual(monkeypatch):
