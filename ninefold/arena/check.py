@@ -11,8 +11,8 @@ from engine.swap2 import Swap2
 from ninefold.arena.forfeit import explain
 from ninefold.arena.openings import Opening
 from ninefold.arena.referee import Job, Play, Referee
+from ninefold.arena.referees import Referees
 from ninefold.arena.schedule import Schedule
-from ninefold.arena.workers.pool import Pool
 from ninefold.files.console import say
 from protocol.client.driver import Driver
 from protocol.client.faults import CannotStart, EngineFault
@@ -28,10 +28,12 @@ class Findings(NamedTuple):
     warnings: list[str]
 
 
-def check(schedule: Schedule, pool: Pool) -> None:
+def check(schedule: Schedule, referees: Referees) -> None:
     """Raises InputError at the end if any engine has a problem."""
     plan, trial = schedule.plan, schedule.trial()
-    asked = [pool.ask(examine, dataclasses.replace(trial, engines=(engine,) * plan.teams)) for engine in plan.engines]
+    asked = [
+        referees.ask(examine, dataclasses.replace(trial, engines=(engine,) * plan.teams)) for engine in plan.engines
+    ]
     failed = []
     for engine, answer in zip(plan.engines, asked, strict=True):
         positions, faults, error, warnings = answer.result()

@@ -18,13 +18,12 @@ from ninefold.arena.check import check
 from ninefold.arena.display import Display, open_display
 from ninefold.arena.forfeit import explain
 from ninefold.arena.plan import Plan
-from ninefold.arena.referee import Job
+from ninefold.arena.referee import Job, Referee
+from ninefold.arena.referees import ClusterReferees, LocalReferees, Referees
 from ninefold.arena.report.tables import counted
 from ninefold.arena.results import ResultsWriter
 from ninefold.arena.resume import Played, read_played
 from ninefold.arena.schedule import Schedule
-from ninefold.arena.workers.cluster import ClusterPool
-from ninefold.arena.workers.pool import LocalPool, Pool
 from ninefold.files.console import print_aside, print_warning, say
 from ninefold.files.whole import same_file
 from ninefold.records.games import READERS
@@ -86,14 +85,14 @@ def _spare_inputs(plan: Plan, venue: Venue) -> None:
                 raise InputError(f"{flag} names {source}, which the run needs as it is: write to another file")
 
 
-def _open_pool(venue: Venue, stack: contextlib.ExitStack) -> Pool:
-    pool: Pool = ClusterPool(venue.scheduler) if venue.scheduler else LocalPool(venue.concurrency or 1)
-    stack.callback(pool.close)
-    return pool
+def _open_referees(venue: Venue, stack: contextlib.ExitStack) -> Referees:
+    referees: Referees = ClusterReferees(venue.scheduler) if venue.scheduler else LocalReferees(venue.concurrency or 1)
+    stack.callback(referees.close)
+    return referees
 
 
 def _check(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
-    check(Schedule(plan, venue.log), _open_pool(venue, stack))
+    check(Schedule(plan, venue.log), _open_referees(venue, stack))
 
 
 def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
@@ -110,10 +109,10 @@ def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
         print_warning(f"{venue.out} holds no run yet, so this one begins")
 
     with contextlib.ExitStack() as playing:
-        pool = _open_pool(venue, playing)
+        referees = _open_referees(venue, playing)
         known = {name: played.fingerprints[name] for name in played.plan.field.names if name in played.fingerprints}
         is_over = played.decided or played.games == played.total
-        found = known if is_over else _try_engines(pool, schedule, played, venue)
+        found = known if is_over else _try_engines(referees, schedule, played, venue)
         if writer:
             writer.keep(played.size)
             if played.is_extended or not played.size or found != known:
@@ -123,7 +122,7 @@ def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
         forfeits: Counter[str] = Counter()
         while not played.decided:
             jobs = (schedule.job(number) for number in schedule.numbers() if number not in played)
-            for record in _results(pool, jobs, display):
+            for record in _results(referees, jobs, display):
                 if writer:
                     writer.append(record.to_line())
                 played.add(record)
@@ -139,9 +138,11 @@ def _run(plan: Plan, venue: Venue, stack: contextlib.ExitStack) -> None:
             display.paired(pairings)
 
 
-def _try_engines(pool: Pool, schedule: Schedule, played: Played, venue: Venue) -> dict[str, fingerprints.Digests]:
+def _try_engines(
+    referees: Referees, schedule: Schedule, played: Played, venue: Venue
+) -> dict[str, fingerprints.Digests]:
     """Returns their fingerprints. One that has not played yet may have changed freely."""
-    trials, tally = pool.try_engines(schedule.trial()), played.tally
+    trials, tally = referees.try_engines(schedule.trial()), played.tally
     for warning in dict.fromkeys(warning for trial in trials for warning in trial.warnings):
         print_warning(warning)
     old = {name: digests for name, digests in played.fingerprints.items() if tally.names.get(name) in tally.totals}
@@ -169,12 +170,12 @@ def _explain(record: GameRecord, plan: Plan, out: Path | None, forfeits: Counter
         )
 
 
-def _results(pool: Pool, jobs: Iterator[Job], display: Display) -> Iterator[GameRecord]:
+def _results(referees: Referees, jobs: Iterator[Job], display: Display) -> Iterator[GameRecord]:
     """Each game as it ends. Only a few are handed out ahead, however long the schedule is."""
     running: list[Future[GameRecord]] = []
     while True:
-        wanted = max(QUEUED * pool.capacity() - len(running), 0)
-        running += [pool.submit(job) for job in itertools.islice(jobs, wanted)]
+        wanted = max(QUEUED * referees.capacity() - len(running), 0)
+        running += [referees.ask(Referee.play, job) for job in itertools.islice(jobs, wanted)]
         if not running:
             return
         done = wait(running, TICK_SECONDS, FIRST_COMPLETED).done

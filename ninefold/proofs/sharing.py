@@ -14,7 +14,7 @@ from engine.jobs import deep_stacks
 from engine.registry import new_game
 from engine.solving.budget import Budget
 from engine.solving.grids import GridSolver, aside
-from ninefold.arena.workers.cluster import Cluster
+from ninefold.workers.cluster import Cluster
 
 if TYPE_CHECKING:
     from engine.game import Move

@@ -10,7 +10,7 @@ from cython_core.weights import Weights
 from ninefold.training.games import Games
 from ninefold.training.kinds import self_play
 from ninefold.training.learner import Learner
-from ninefold.training.workers import Workers
+from ninefold.workers.interface import Workers
 
 ROUNDS, LONGEST_ROUND = 60, 15  # seconds
 REUSE = 8  # a position is learnt from at most so often, on average

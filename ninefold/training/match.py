@@ -13,7 +13,7 @@ from engine.registry import new_game
 from engine.session import Session
 from ninefold.arena.openings import default_length, random_opening
 from ninefold.arena.stats.elo import Z95
-from ninefold.training.workers import Workers
+from ninefold.workers.interface import Workers
 
 HASH = 16
 MAX_MOVES = 4096  # a longer game counts as a draw

@@ -3,13 +3,11 @@
 import contextlib
 import os
 import secrets
-from concurrent.futures import BrokenExecutor
 from itertools import count, filterfalse
 
 from cython_core.weights import Weights
 from engine.errors import InputError
 from engine.game import Game
-from ninefold.arena.workers.cluster import Cluster
 from ninefold.files.console import say
 from ninefold.files.whole import write_file
 from ninefold.training.checkpoint import Checkpoint
@@ -20,9 +18,12 @@ from ninefold.training.loop import Progress, Round, TrainingPlan, rounds
 from ninefold.training.match import measure
 from ninefold.training.plot import Point, point_line, strength_svg
 from ninefold.training.request import TrainingFlags
-from ninefold.training.workers import LocalWorkers, Workers, count_cores
+from ninefold.workers.cluster import Cluster
+from ninefold.workers.interface import WorkerKilled, Workers
+from ninefold.workers.pool import Pool, count_cores
 
 DEFAULT_MINUTES = 10
+NICENESS = 10  # of the workers, which leave a whole core to the fitting
 MATCH_GAME = 600  # ms that a game of the closing match should take,
 MOVETIMES = (1, 20)  # within these for a move
 SNAPSHOT_SHARE = 4  # an earlier network plays this fraction of the last one's games
@@ -99,7 +100,9 @@ def judge(request: TrainingFlags, run: Checkpoint, game: Game, workers: Workers)
 def train(request: TrainingFlags, games: list[Game]) -> None:
     run = begin(request, games)
     workers: Workers = (
-        Cluster(request.scheduler) if request.scheduler else LocalWorkers(request.concurrency or count_cores())
+        Cluster(request.scheduler)
+        if request.scheduler
+        else Pool(request.concurrency or count_cores(), niceness=NICENESS)
     )
     with contextlib.closing(workers):
         try:
@@ -110,7 +113,7 @@ def train(request: TrainingFlags, games: list[Game]) -> None:
             save(request, run)
             if request.games:
                 judge(request, run, games[0], workers)
-        except BrokenExecutor:
+        except WorkerKilled:
             raise InputError(
                 "a self-play process was killed, perhaps for lack of memory: add --resume to go on"
             ) from None

@@ -1,17 +1,18 @@
-"""Processes that do the page's work, one job each at a time, and a queue in which every address has its turn."""
+"""The queue for the processes that do the page's work, in which every address has its turn."""
 
 import asyncio
-import contextlib
 import logging
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from protocol.client.spawn import python_command
+from ninefold.workers.interface import WorkerError
+from ninefold.workers.pool import Pool
 
 MAX_WAITING = 256
 MAX_WAITING_FROM_AN_ADDRESS = 32
 JOB_SECONDS = 20  # far above any search; a process that takes longer is ended
+SEARCH_NICENESS = 5  # with too few cores, the rooms come first
 
 log = logging.getLogger(__name__)
 
@@ -29,44 +30,24 @@ class PendingRequest(NamedTuple):
     answer: asyncio.Future[tuple[int, bytes]]
 
 
-class Worker:
-    """A process of `ninefold.web.worker`, started when it is first needed. It ends by itself if the server dies."""
+def do_job(name: str, body: bytes) -> tuple[int, bytes]:
+    """In a worker. The server itself never loads the jobs."""
+    from ninefold.web.worker import answer_on_deep_stack
 
-    def __init__(self) -> None:
-        self._process: asyncio.subprocess.Process | None = None
-
-    async def do(self, name: str, body: bytes) -> tuple[int, bytes]:
-        """A frame, either way, is a line with a word and a length, and then that many bytes."""
-        if self._process is None or self._process.returncode is not None:
-            pipe = asyncio.subprocess.PIPE
-            self._process = await asyncio.create_subprocess_exec(
-                *python_command("ninefold.web.worker"), stdin=pipe, stdout=pipe
-            )
-        stdin, stdout = self._process.stdin, self._process.stdout
-        assert stdin and stdout
-        stdin.write(b"%s %d\n%s" % (name.encode(), len(body), body))
-        status, length = map(int, (await stdout.readuntil()).split())
-        return status, await stdout.readexactly(length)
-
-    async def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with contextlib.suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
+    return answer_on_deep_stack(name, body)
 
 
-class ProcessPool:
-    def __init__(self, size: int) -> None:
-        self._workers = [Worker() for _ in range(size)]
-        self._idle = self._workers.copy()
+class FairPool:
+    def __init__(self, size: int, niceness: int = 0) -> None:
+        self._pool = Pool(size, niceness=niceness, call_seconds=JOB_SECONDS) if size else None
         self._waiting: dict[str, deque[PendingRequest]] = {}  # in the order in which the addresses have their turns
+        self._idle = size
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
 
     async def run(self, address: str, name: str, body: bytes, abandoned: Callable[[], bool]) -> tuple[int, bytes]:
         """An HTTP status and a body. A job that is abandoned before its turn is not done."""
-        if not self._workers:
+        if not self._pool:
             raise Unserved(501, "this server has no engine")
         if len(self._waiting.get(address, ())) >= MAX_WAITING_FROM_AN_ADDRESS:
             raise Unserved(429, f"one address may have {MAX_WAITING_FROM_AN_ADDRESS} requests waiting")
@@ -75,7 +56,8 @@ class ProcessPool:
         job = PendingRequest(name, body, abandoned, asyncio.get_running_loop().create_future())
         self._waiting.setdefault(address, deque()).append(job)
         if self._idle:
-            task = asyncio.create_task(self._work(self._idle.pop()))
+            self._idle -= 1
+            task = asyncio.create_task(self._work(self._pool))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
         return await asyncio.shield(job.answer)
@@ -87,8 +69,8 @@ class ProcessPool:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         while self._waiting:
             self._next().answer.set_exception(Unserved(503, "the server is stopping"))
-        for worker in self._workers:
-            await worker.stop()
+        if self._pool:
+            await asyncio.to_thread(self._pool.close)
 
     def _next(self) -> PendingRequest:
         address = next(iter(self._waiting))
@@ -98,18 +80,16 @@ class ProcessPool:
             self._waiting[address] = jobs
         return job
 
-    async def _work(self, worker: Worker) -> None:
+    async def _work(self, pool: Pool) -> None:
         while self._waiting:
             job = self._next()
             try:
                 if not job.abandoned():
-                    async with asyncio.timeout(JOB_SECONDS):
-                        job.answer.set_result(await worker.do(job.name, job.body))
-            except (OSError, EOFError, ValueError) as error:  # a timeout is an OSError
-                log.error("the page's job %s failed: %r", job.name, error)
+                    job.answer.set_result(await asyncio.wrap_future(pool.call(do_job, job.name, job.body)))
+            except Exception as error:
+                log.error("the page's job %s failed: %r", job.name, error, exc_info=not isinstance(error, WorkerError))
                 job.answer.set_exception(Unserved(500, "the server could not finish that"))
-                await worker.stop()
             finally:
                 if not job.answer.done():
                     job.answer.set_exception(Unserved(503, "the request was given up"))
-        self._idle.append(worker)
+        self._idle += 1

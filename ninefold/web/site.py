@@ -14,7 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Middleware
 
 from ninefold.play.looks import LOOKS
-from ninefold.web.pool import ProcessPool, Unserved
+from ninefold.web.pool import SEARCH_NICENESS, FairPool, Unserved
 from ninefold.web.texts import PAGE
 
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -77,7 +77,7 @@ class Site:
     """One process lays out positions, and `engines` others search, so a board never waits for a search."""
 
     def __init__(self, host: str, engines: int, address_of: Callable[[web.Request], str]) -> None:
-        self.desk, self.engines = ProcessPool(1), ProcessPool(engines)
+        self.desk, self.engines = FairPool(1), FairPool(engines, SEARCH_NICENESS)
         self._about = {"engines": engines, "host": reachable_host(host)}
         self._address_of = address_of
         self._files = page_files()

@@ -1,10 +1,7 @@
-"""The process that does the page's jobs: `python -m ninefold.web.worker`. ninefold/web/pool.py is its other end."""
+"""The page's jobs, as a process of ninefold/web/pool.py does them."""
 
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, get_type_hints
 
 import msgspec
@@ -13,7 +10,6 @@ from engine.errors import InputError, printable
 from engine.jobs import deep_stacks
 from ninefold.play.words import use_language
 from ninefold.web import advice, menu, positions, records
-from protocol.output import STDOUT, write_all
 
 JOBS: dict[str, Callable[[Any], object]] = {
     job.__name__: job
@@ -25,8 +21,9 @@ JOBS: dict[str, Callable[[Any], object]] = {
     )
 }
 """Each takes one request, whose type is its annotation."""
-NICENESS = 5
 MAX_DETAIL = 300
+
+_thread = ThreadPoolExecutor(1)
 
 
 def answer(name: str, body: bytes) -> tuple[int, bytes]:
@@ -39,21 +36,8 @@ def answer(name: str, body: bytes) -> tuple[int, bytes]:
         return 400, msgspec.json.encode({"error": printable(str(error)[:MAX_DETAIL])})
 
 
-def serve() -> None:
-    stdin, lowered = sys.stdin.buffer, False
-    while header := stdin.readline():
-        name, length = header.decode().split()
-        if sys.platform != "win32" and name == "think" and not lowered:  # with too few cores, the rooms come first
-            os.nice(NICENESS)
-            lowered = True
-        status, body = answer(name, stdin.read(int(length)))
-        try:
-            write_all(STDOUT, b"%d %d\n%s" % (status, len(body), body))
-        except BrokenPipeError:  # the server has died
-            os._exit(0)
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this
+def answer_on_deep_stack(name: str, body: bytes) -> tuple[int, bytes]:
+    """A search may need more stack than a process's main thread has."""
     with deep_stacks():
-        threading.Thread(target=serve).start()
+        answering = _thread.submit(answer, name, body)
+    return answering.result()

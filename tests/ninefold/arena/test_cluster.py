@@ -13,10 +13,10 @@ MATCH = "match --game classic --games 20 --seed 3"
 # The arena, but once it is connected it does not spend ten seconds on finding a lost scheduler again.
 IMPATIENT = """
 from ninefold import launch
-from ninefold.arena.workers.cluster import ClusterPool
+from ninefold.arena.referees import ClusterReferees
 
-submit = ClusterPool.submit
-ClusterPool.submit = lambda pool, job: setattr(pool._client, "_timeout", 1) or submit(pool, job)
+ask = ClusterReferees.ask
+ClusterReferees.ask = lambda self, *job: setattr(self._client, "_timeout", 1) or ask(self, *job)
 launch.main()
 """
 

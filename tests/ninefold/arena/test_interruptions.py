@@ -1,6 +1,5 @@
 """Ctrl-C, kill -9 and a full disk: no process is left, and no game is lost or played twice."""
 
-import contextlib
 import json
 import os
 import signal
@@ -11,10 +10,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.record import GameRecord
-from ninefold.arena.referee import Referee
 from ninefold.arena.run import run
-from ninefold.arena.schedule import Schedule
-from ninefold.arena.workers.referees import ATTEMPTS, RefereePool
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits or terminals")
 MATCH = "match --game classic --games 30 --concurrency 2 --out games.jsonl"
@@ -63,23 +59,13 @@ def test_after_a_kill_the_engines_go_and_resuming_plays_just_the_missing_games(a
 def test_a_game_whose_referee_is_killed_is_played_again(arena):
     process, _ = hung_match(arena)
     parents = psutil.Process(int((arena.folder / "hung").read_text())).parents()  # on Windows, launchers among them
-    next(parent for parent in parents if "ninefold.arena.workers.child" in parent.cmdline()).kill()
+    next(parent for parent in parents if "ninefold.workers" in parent.cmdline()).kill()
     process.communicate(timeout=60)
     assert [(game["number"], game["reason"]) for game in arena.games()] == [(n, "rules") for n in range(1, 31)]
     if sys.platform == "darwin":  # there nothing can end a hung engine whose referee is gone
         for each in arena.processes():
             each.kill()
     arena.wait_for(lambda: not arena.processes())
-
-
-def test_referees_that_left_while_they_were_idle_are_replaced(arena):
-    plan, _ = arena.parse("match --game classic", arena.mock("a"), arena.mock("b"))
-    with contextlib.closing(RefereePool()) as referees:
-        referees._idle = [referees._take() for _ in range(ATTEMPTS)]
-        for child in referees._idle:
-            child.kill()
-            child.wait()
-        assert referees.ask(Referee.play, Schedule(plan).job(1)).reason == "rules"
 
 
 @posix

@@ -13,6 +13,7 @@ import pytest
 
 from ninefold.web import pool, worker
 from ninefold.web.site import DESK_JOBS, page_files
+from ninefold.workers.interface import WorkerKilled
 from protocol.client.spawn import python_command
 from tests.driver import PATIENCE
 from tests.ninefold.rooms.rig import Wire, full_room, play, serving
@@ -92,7 +93,7 @@ async def test_a_stuck_engine_holds_up_neither_rooms_nor_boards_and_is_replaced(
     think = {"game": "classic", "moves": X_WINS[:4], "purpose": "glance"}
     async with visiting(tmp_path) as (server, http):
         assert (await (await http.post("/api/think", json=think)).json())["move"] == X_WINS[4]
-        engine = psutil.Process(server.site.engines._workers[0]._process.pid)
+        engine = psutil.Process(next(iter(server.site.engines._pool._all)).pid)
         engine.suspend()
         stuck = asyncio.create_task(http.post("/api/think", json=think).__aenter__())
         await play(await full_room(server.url), X_WINS)
@@ -100,29 +101,29 @@ async def test_a_stuck_engine_holds_up_neither_rooms_nor_boards_and_is_replaced(
         engine.kill()
         assert (await stuck).status == 500
         assert (await http.post("/api/think", json=think)).status == 200
-    assert not [child for child in psutil.Process().children() if "ninefold.web.worker" in child.cmdline()]
+    assert not [child for child in psutil.Process().children() if "ninefold.workers" in child.cmdline()]
 
 
 @on_loop
 async def test_addresses_take_turns_within_the_limits(monkeypatch):
     done = []
 
-    async def do(_self, name, _body):
+    def run(_self, _function, name, _body):
         done.append(name)
-        monkeypatch.setattr(pool, "JOB_SECONDS", 0.05 if name == "b1" else 3600)  # for the next one
-        await asyncio.sleep(3600 if name == "endless" else 0)
+        if name == "fatal":
+            raise WorkerKilled
         return 200, b""
 
-    monkeypatch.setattr(pool.Worker, "do", do)
+    monkeypatch.setattr(pool.Pool, "run", run)
     monkeypatch.setattr(pool, "MAX_WAITING_FROM_AN_ADDRESS", 4)
     monkeypatch.setattr(pool, "MAX_WAITING", 7)
-    queue = pool.ProcessPool(1)
-    names = ["a1", "a2", "a3", "a4", "a5", "b1", "b2", "endless", "c1"]
+    queue = pool.FairPool(1)
+    names = ["a1", "a2", "a3", "a4", "a5", "b1", "b2", "fatal", "c1"]
     jobs = [queue.run(name[0], name, b"", lambda name=name: name == "a3") for name in names]
     results = await asyncio.gather(*jobs, return_exceptions=True)
-    assert done == ["a1", "b1", "endless", "a2", "b2", "a4"]
+    assert done == ["a1", "b1", "fatal", "a2", "b2", "a4"]
     refused = {name: result.status for name, result in zip(names, results, strict=True) if result != (200, b"")}
-    assert refused == {"a3": 503, "a5": 429, "endless": 500, "c1": 503}
+    assert refused == {"a3": 503, "a5": 429, "fatal": 500, "c1": 503}
 
 
 @on_loop
@@ -130,7 +131,7 @@ async def test_the_pages_requests_are_counted_by_the_forwarded_address(tmp_path,
     async def run(_self, address, *_job):
         return 200, json.dumps(address).encode()
 
-    monkeypatch.setattr(pool.ProcessPool, "run", run)
+    monkeypatch.setattr(pool.FairPool, "run", run)
     async with visiting(tmp_path, behind_proxy=True) as (_, http):
         for header, address in ("192.0.2.9, 192.0.2.1:50123", "192.0.2.1"), ("[2001:db8::1]:50123", "2001:db8::/64"):
             assert await (await http.post("/api/start", json={}, headers={"X-Forwarded-For": header})).json() == address

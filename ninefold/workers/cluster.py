@@ -1,39 +1,19 @@
-"""Games on a Dask cluster: a task for each, which hands it to a referee process beside the worker."""
+"""The workers of a Dask cluster."""
 
 import contextlib
 import logging
-import threading
 import time
-import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 from engine.errors import InputError
-from engine.record import GameRecord
-from ninefold.arena.referee import Job, Referee, Trial
-from ninefold.arena.workers.referees import Action, Answer, RefereePool, WorkerError
 from ninefold.files.console import say
+from ninefold.workers.interface import Answer, WorkerError
 
 CONNECT_SECONDS = 10
 MAX_LOST_WORKERS = 100  # under one task, which is then taken to be what kills them
 COUNT_SECONDS = 2  # between two looks at how many workers there are
-
-_pools: dict[str, RefereePool] = {}  # in a worker, by run; a closed one stays, to turn away a task that comes late
-_pools_lock = threading.Lock()
-
-
-def _referees(run: str) -> RefereePool:
-    with _pools_lock:
-        return _pools.setdefault(run, RefereePool())
-
-
-def _ask(run: str, action: Action[Answer], job: Job) -> Answer:
-    return _referees(run).ask(action, job)
-
-
-def _close(run: str) -> None:
-    _referees(run).close()
 
 
 class Cluster:
@@ -107,33 +87,19 @@ class Cluster:
             raise self._failure(error) from None
         return result
 
+    def call_on_each(self, function: Callable[..., Answer], *arguments: Any) -> list[Future[Answer]]:
+        """A task for each worker, once there is one."""
+        while not (workers := self._workers()):
+            time.sleep(0.2)
+        return [self.call(function, *arguments, worker=worker) for worker in workers]
+
+    def tell_each(self, function: Callable[..., object], *arguments: Any) -> None:
+        """A call on each worker that can still be reached, at once and beside its tasks."""
+        with contextlib.suppress(Exception):  # the cluster may be gone, in any of Dask's many ways
+            self._client.run(function, *arguments, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+
     def _failure(self, error: BaseException) -> BaseException:
         if isinstance(error, InputError):
             return error
         cause = str(error).partition("\n")[0].rpartition("for reason: ")[2].rstrip(".") or type(error).__name__
         return WorkerError(f"the cluster at {self._address} failed: {cause}. Mend it, then add --resume")
-
-
-class ClusterPool(Cluster):
-    """A run's games on a cluster."""
-
-    def __init__(self, address: str) -> None:
-        super().__init__(address)
-        self._run = uuid.uuid4().hex
-
-    def try_engines(self, job: Job) -> list[Trial]:
-        while not (workers := self._workers()):
-            time.sleep(0.2)
-        trials = [self.call(_ask, self._run, Referee.try_engines, job, worker=worker) for worker in workers]
-        return [trial.result() for trial in trials]
-
-    def submit(self, job: Job) -> Future[GameRecord]:
-        return self.ask(Referee.play, job)
-
-    def ask(self, action: Action[Answer], job: Job) -> Future[Answer]:
-        return self.call(_ask, self._run, action, job)
-
-    def close(self) -> None:
-        with contextlib.suppress(Exception):  # the cluster may be gone, in any of Dask's many ways
-            self._client.run(_close, self._run, on_error="ignore", callback_timeout=CONNECT_SECONDS)
-        super().close()
