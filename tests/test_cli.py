@@ -76,7 +76,4 @@ def test_folders_import_only_from_those_below():
 def test_no_modules_import_each_other():
     packages = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["root_packages"]
     graph = grimp.build_graph(*packages, cache_dir=None)
-    graph.remove_import(
-        importer="ninefold.terminal.screens.game", imported="ninefold.terminal.screens.study"
-    )  # each leads to the other
     TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in graph.modules}).prepare()

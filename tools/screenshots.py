@@ -20,14 +20,14 @@ from engine.limits import Limits
 from engine.registry import new_game
 from engine.session import Session
 from ninefold.play.lineup import PERSON, Lineup
-from ninefold.play.local import House
+from ninefold.play.local import PlayContext
 from ninefold.play.looks import LOOKS
 from ninefold.play.profile import Profile
-from ninefold.terminal.app import TableApp
-from ninefold.terminal.screens.frame import TableScreen
+from ninefold.terminal.app import TerminalApp
+from ninefold.terminal.screens.frame import BaseScreen
 from ninefold.terminal.screens.game import GameScreen
 from ninefold.terminal.screens.lesson import LessonScreen
-from ninefold.terminal.screens.menu import MenuScreen
+from ninefold.terminal.screens.menu import MenuScreen, screen_for
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 FONT_SIZE, WIDTH, HEIGHT = 20, 12, 24  # pixels; at this size the font's lines meet from cell to cell
@@ -79,26 +79,26 @@ STUDY = "study", "journal"
 LOOKS_SHEET = ("meta", "toy"), ("triumph", "bowling"), ("tachon", "journal"), ("tesseract", "mission")
 
 
-def first_screen(scene: Scene, house: House) -> TableScreen:
+def first_screen(scene: Scene, context: PlayContext) -> BaseScreen:
     if scene.spec in ("menu", "learn"):
-        return MenuScreen(house) if scene.spec == "menu" else LessonScreen()
+        return MenuScreen(context) if scene.spec == "menu" else LessonScreen()
     if scene.spec == "swap2":
-        return GameScreen(house._replace(movetime=100).begin(Lineup("gomoku", ("hard", PERSON), swap2=True)))
-    match = house.begin(Lineup(scene.spec, (PERSON, *["hard"] * (new_game(scene.spec).teams - 1))))
+        return GameScreen(context._replace(movetime=100).begin(Lineup("gomoku", ("hard", PERSON), swap2=True)))
+    match = context.begin(Lineup(scene.spec, (PERSON, *["hard"] * (new_game(scene.spec).teams - 1))))
     session = Session()
     session.game = match.game
     session.set_option("Seed", "9")
     while not match.over and (len(match.game.history) < scene.moves or not match.my_turn or match.game.chance):
         thought = session.search(Limits(nodes=2000)).move if scene.thoughtful else None
-        match.submit(match.game.random_move(house.rng) if thought is None else thought)
-    return GameScreen(match, menu=partial(MenuScreen, house))
+        match.submit(match.game.random_move(context.rng) if thought is None else thought)
+    return screen_for(context, match)
 
 
 async def photograph(scene: Scene, look: str, language: str, size: tuple[int, int]) -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         profile = Profile(Path(folder), Path(folder))
         profile.choose(look=look, language=language, notation=A1 if scene.spec in LETTERED else XY)
-        app = TableApp(profile, partial(first_screen, scene, House(profile, Random(9))))
+        app = TerminalApp(profile, partial(first_screen, scene, PlayContext(profile, Random(9))))
         async with app.run_test(size=size) as pilot:
             await pilot.press(*scene.keys)
             await pilot.pause(1)  # for the evaluation

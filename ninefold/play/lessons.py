@@ -239,6 +239,3 @@ class Attempt:
             self.said = [_(step.right)]
         game.play(move)
         return True
-
-
-Task = Exercise  # its name in release 1.0

@@ -24,7 +24,7 @@ from ninefold.play.match import Choice, Match, Seat
 from ninefold.play.narration import Remark
 from ninefold.play.opening import CHOICES, PLAYERS, Sides, Swap2Opening
 from ninefold.play.profile import Profile, Unfinished, WinsAndLosses, total
-from ninefold.play.thinking import Advisor, Thinker
+from ninefold.play.thinking import Advisor, Searcher
 from ninefold.play.words import _
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 LONGEST_UNATTENDED_GAME = 10_000  # moves; two engines can keep a Triumph game going for ever
 
 
-class House(NamedTuple):
+class PlayContext(NamedTuple):
     """What all the games of one run share."""
 
     profile: Profile
@@ -61,7 +61,7 @@ class House(NamedTuple):
 class LocalMatch(Match):
     def __init__(
         self,
-        house: House,
+        context: PlayContext,
         lineup: Lineup,
         game: Game,
         identity: str | None = None,
@@ -71,14 +71,15 @@ class LocalMatch(Match):
         """`given` says that it began at a position that somebody chose, and so counts on no leaderboard."""
         seats = zip(lineup.names(), lineup.seats, strict=True)
         super().__init__(game, [Seat(name, seat == PERSON) for name, seat in seats])
-        self.house, self.lineup = house, lineup
-        weights = house.weights_for(game)
+        self.context, self.lineup = context, lineup
+        weights = context.weights_for(game)
         self.advisor = Advisor(game.teams, weights)
         self._identity = identity or uuid4().hex
         self._given = given
         self._players = lineup.players()
         self._thinkers = [
-            None if seat == PERSON else Thinker(seat, house.rng.getrandbits(62) + 1, weights) for seat in lineup.seats
+            None if seat == PERSON else Searcher(seat, context.rng.getrandbits(62) + 1, weights)
+            for seat in lineup.seats
         ]
         self._opening = Swap2Opening(game) if lineup.swap2 and not sides else None
         self._sides: Sides | None = None
@@ -88,7 +89,7 @@ class LocalMatch(Match):
         """Kept in step, for it is saved after every move."""
         self._moved = asyncio.Event()
         self._ranked = isinstance(game, TriumphGame) and lineup.duel and not given
-        self._record = total(*house.profile.leaderboard().values()) if self._ranked else WinsAndLosses()
+        self._record = total(*context.profile.leaderboard().values()) if self._ranked else WinsAndLosses()
         self._update()
 
     async def run(self) -> None:
@@ -116,12 +117,12 @@ class LocalMatch(Match):
 
     async def _think(self) -> list[Move]:
         """One move; or in Swap2 the stones of an answer."""
-        due, limits = monotonic() + self.house.pace, Limits(movetime=self.house.movetime)
+        due, limits = monotonic() + self.context.pace, Limits(movetime=self.context.movetime)
         thinker = self._thinkers[self.actor]
         assert thinker
         if self._opening:
             moves = await thinker.consider(self.game, lambda mind, stop: Swap2(mind.game).choose(mind, limits, stop))
-        elif self.house.proof and (move := self.house.proof.move(self.game)) is not None:
+        elif self.context.proof and (move := self.context.proof.move(self.game)) is not None:
             moves = [move]
         else:
             move = (await thinker.search(self.game, limits)).move
@@ -163,7 +164,7 @@ class LocalMatch(Match):
         return super().status()
 
     def roll(self) -> None:
-        self.submit(self.game.random_move(self.house.rng))
+        self.submit(self.game.random_move(self.context.rng))
 
     def submit(self, move: Move) -> None:
         self.log += self.narrator.play(move)
@@ -202,11 +203,11 @@ class LocalMatch(Match):
     def series(self) -> bool:
         return self.lineup.series
 
-    def sequel(self) -> LocalMatch | None:
+    def next_game(self) -> LocalMatch | None:
         if not self.over:
             return None
-        lineup = self.lineup.after(self.result, self.house.rng)
-        return LocalMatch(self.house, lineup, new_game(lineup.spec, self.house.rng))
+        lineup = self.lineup.after(self.result, self.context.rng)
+        return LocalMatch(self.context, lineup, new_game(lineup.spec, self.context.rng))
 
     def _update(self) -> None:
         self.busy = not self.over and self._thinkers[self.actor] is not None
@@ -216,7 +217,7 @@ class LocalMatch(Match):
         self.changed()
 
     def _save(self) -> None:
-        profile, spec, words = self.house.profile, str(self.game.spec), tuple(self._words)
+        profile, spec, words = self.context.profile, str(self.game.spec), tuple(self._words)
         fen = self.game.start_fen
         if self.over:
             reason = "rules" if self.game.over else "length"
@@ -233,4 +234,4 @@ class LocalMatch(Match):
         person = self.lineup.seats.index(PERSON)
         game = WinsAndLosses(*(int(self.result == result) for result in (person, 1 - person, DRAW)))
         self._record = total(self._record, game)
-        self.house.profile.count(self.lineup.seats[1 - person], game)
+        self.context.profile.count(self.lineup.seats[1 - person], game)

@@ -79,7 +79,7 @@ class Match(ABC):
         """Whether another game is expected after this one."""
         return False
 
-    def sequel(self) -> Match | None:
+    def next_game(self) -> Match | None:
         """The next game, if this one is over and there can be another."""
         return None
 

@@ -1,4 +1,4 @@
-"""Swap2 at the table, where a person answers in steps: first a choice, then its stones one at a time."""
+"""Swap2 as a person answers it, in steps: first a choice, then its stones one at a time."""
 
 from typing import NamedTuple
 

@@ -251,7 +251,3 @@ def decode_unfinished(fields: Fields) -> Unfinished:
     if game.over:
         raise ValueError("the game is over")
     return kept
-
-
-Settings = Preferences  # its name in release 1.0
-Tally = WinsAndLosses  # its name in release 1.0

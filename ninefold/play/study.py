@@ -8,7 +8,7 @@ from engine.errors import MoveError
 from engine.events import Line
 from engine.game import Game, Move
 from ninefold.play.lineup import DEFAULT_LEVEL, PERSON, Lineup
-from ninefold.play.local import House, LocalMatch
+from ninefold.play.local import LocalMatch, PlayContext
 from ninefold.play.match import Match, Seat
 from ninefold.play.narration import Remark
 from ninefold.play.thinking import Advisor
@@ -33,14 +33,18 @@ class Study(Match):
     """`game` stands somewhere on `line`, which is the recorded game until another move is tried."""
 
     advisor: Advisor
+    origin: LocalMatch | None = None
+    """The match that is studied, to go back to."""
 
-    def __init__(self, house: House, game: Game, names: Sequence[str] = (), ending: Remark | None = None) -> None:
+    def __init__(
+        self, context: PlayContext, game: Game, names: Sequence[str] = (), ending: Remark | None = None
+    ) -> None:
         """The moves made in `game` are the recorded ones. `ending` is a result that the board does not show."""
         names = names or [_("Player {number}").format(number=team + 1) for team in range(game.teams)]
         super().__init__(game.restarted(game.start_fen), [Seat(name, local=True) for name in names])
-        self.house, self.ending = house, ending
-        self.game.notation = house.profile.settings.notation
-        self.advisor = Advisor(game.teams, house.weights_for(game), LINES)
+        self.context, self.ending = context, ending
+        self.game.notation = context.profile.settings.notation
+        self.advisor = Advisor(game.teams, context.weights_for(game), LINES)
         self.recorded = self._made(game.history)
         self.line = self.recorded.copy()
         self.fork: int | None = None
@@ -49,7 +53,9 @@ class Study(Match):
 
     @classmethod
     def of(cls, match: LocalMatch) -> Self:
-        return cls(match.house, match.game, [seat.name for seat in match.seats] * match.sides_chosen)
+        study = cls(match.context, match.game, [seat.name for seat in match.seats] * match.sides_chosen)
+        study.origin = match
+        return study
 
     @property
     def ply(self) -> int:
@@ -86,7 +92,7 @@ class Study(Match):
         self.go(start + len(tried))
 
     def roll(self) -> None:
-        self.submit(self.game.random_move(self.house.rng))
+        self.submit(self.game.random_move(self.context.rng))
 
     def rejoin(self) -> None:
         """Drop the moves that were tried, and go back to where they left the recorded game."""
@@ -108,7 +114,7 @@ class Study(Match):
         if self.over:
             raise MoveError(_("the game is over: step back first"))
         seats = tuple(PERSON if team == self.game.turn else DEFAULT_LEVEL for team in range(self.game.teams))
-        return self.house.begin(Lineup(str(self.game.spec), seats), self.game.copy())
+        return self.context.begin(Lineup(str(self.game.spec), seats), self.game.copy())
 
     def status(self) -> Remark:
         if self.ending and self.fork is None and self.ply == len(self.line):

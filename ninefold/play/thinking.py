@@ -14,13 +14,13 @@ from engine.limits import Limits
 from engine.session import Session
 
 HINT = Limits(movetime=500)
-GLANCE = Limits(movetime=150)
+EVALUATION = Limits(movetime=150)
 
 T = TypeVar("T")
 
 
-class Thinker:
-    """One player's mind. Each has its own session, or a weak level would borrow what a strong one had found."""
+class Searcher:
+    """One player's searches. Each has its own session, or a weak level would borrow what a strong one had found."""
 
     def __init__(self, level: str = "max", seed: int = 0, weights: Weights | None = None, lines: int = 1) -> None:
         self._session = Session()
@@ -74,7 +74,7 @@ class Advisor:
     """Hints, evaluations and the best few moves, at full strength."""
 
     def __init__(self, teams: int, weights: Weights | None = None, lines: int = 1) -> None:
-        self._thinker = Thinker(weights=weights, lines=lines)
+        self._searcher = Searcher(weights=weights, lines=lines)
         self.shares: tuple[float, ...] = (1 / teams,) * teams
         """Each team's expected score, as last judged."""
         self.lines: tuple[Line, ...] = ()
@@ -86,7 +86,7 @@ class Advisor:
         return self.lines[0].moves[0]
 
     async def evaluate(self, game: Game) -> None:
-        await self.judge(game, GLANCE)
+        await self.judge(game, EVALUATION)
 
     async def judge(self, game: Game, limits: Limits, progress: Callable[[], None] = lambda: None) -> None:
         """`progress` is called whenever the search has news before its end."""
@@ -105,4 +105,4 @@ class Advisor:
         if game.over:
             self.shares = scores_of(game.result, game.teams)
         elif not game.chance:
-            await self._thinker.search(game, limits, hear)
+            await self._searcher.search(game, limits, hear)

@@ -39,13 +39,13 @@ NETWORK_ERRORS = (OSError, EOFError, ImportError, WebSocketException)  # ImportE
 
 
 @dataclass(frozen=True)
-class Link:
+class Connectivity:
     """The connection was lost, or is back."""
 
     up: bool
 
 
-Event = Reply | Link
+Event = Reply | Connectivity
 
 
 class RoomClient:
@@ -53,13 +53,12 @@ class RoomClient:
 
     view: RoomView
 
-    def __init__(self, url: str, greeting: Create | Join, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, url: str, greeting: Create | Join) -> None:
         self.url = url
         self.listener: Callable[[Event], None] = lambda _: None
         self.pending: Move | Roll | Resign | None = None  # sent, and not yet answered
         self.in_step = False  # connected, and with no missed moves left to hear
         self._greeting = greeting
-        self._patience = patience
         self._connection: ClientConnection | None = None
         self._changed = asyncio.Event()
 
@@ -90,13 +89,13 @@ class RoomClient:
                         self._receive(message)
             except ConnectionClosed:
                 self._connection, self.in_step = None, False
-                self._announce(Link(up=False))
+                self._announce(Connectivity(up=False))
             room = await self._reconnect()
             for message in self.view.news_in(room):
                 self._receive(message)
             self.in_step = True
             self._send_pending()
-            self._announce(Link(up=True))
+            self._announce(Connectivity(up=True))
 
     async def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -177,7 +176,7 @@ class RoomClient:
 
     async def _reconnect(self) -> Room:
         clock = asyncio.get_running_loop().time
-        deadline, pause = clock() + self._patience, FIRST_PAUSE
+        deadline, pause = clock() + PATIENCE_SECONDS, FIRST_PAUSE
         while True:
             await asyncio.sleep(pause * random.uniform(0.5, 1))  # so that a restart's clients do not come all at once
             pause = min(2 * pause, LONGEST_PAUSE)
@@ -190,7 +189,7 @@ class RoomClient:
                     raise
                 cause = str(refusal)
             if clock() > deadline:
-                raise InputError(f"gave up on {self.url} after {self._patience:g} s: {cause}")
+                raise InputError(f"gave up on {self.url} after {PATIENCE_SECONDS:g} s: {cause}")
 
 
 def _refusal(error: Error) -> Rejection:

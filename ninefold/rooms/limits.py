@@ -48,8 +48,6 @@ class ServerLimits:
 
 
 class TokenBucket:
-    """A token bucket."""
-
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
         self._tokens = float(rate.burst)
@@ -76,7 +74,7 @@ class TokenBucket:
         return self._tokens
 
 
-class Allowances(dict[str, TokenBucket]):
+class TokenBuckets(dict[str, TokenBucket]):
     """A bucket for each address, or other sender, that has used one lately."""
 
     def __init__(self, rate: Rate) -> None:
@@ -86,9 +84,5 @@ class Allowances(dict[str, TokenBucket]):
         return self.setdefault(address, TokenBucket(self._rate))
 
     def forget_unused(self) -> None:
-        for address in [address for address, allowance in self.items() if allowance.unused]:
+        for address in [address for address, bucket in self.items() if bucket.unused]:
             del self[address]
-
-
-Allowance = TokenBucket  # its name in release 1.0
-Limits = ServerLimits  # its name in release 1.0

@@ -13,7 +13,7 @@ from engine.errors import InputError, SpecError
 from engine.registry import new_game
 from ninefold.rooms.codes import digest, new_code, new_token, parse_code
 from ninefold.rooms.guard import LOCAL
-from ninefold.rooms.limits import Allowances, ServerLimits
+from ninefold.rooms.limits import ServerLimits, TokenBuckets
 from ninefold.rooms.memory import MemoryBudget
 from ninefold.rooms.messages import SEATS, Create, Join, Rejection, Request
 from ninefold.rooms.peer import Peer
@@ -33,9 +33,9 @@ class Lobby:
         self.rooms = {saved.code: saved for saved in store.list_rooms()}
         self.loaded: dict[str, RoomReferee] = {}
         self._visitors: Counter[str] = Counter()
-        self._shared = Shared(store, limits, Allowances(limits.chat), MemoryBudget(limits), self.rooms)
+        self._shared = Shared(store, limits, TokenBuckets(limits.chat), MemoryBudget(limits), self.rooms)
         self._limits = limits
-        self._wrong_codes = Allowances(limits.wrong_codes)
+        self._wrong_codes = TokenBuckets(limits.wrong_codes)
         self._creating = asyncio.Lock()
         earliest = time.time() - max(0, limits.idle_seconds - GRACE_SECONDS)
         for saved in self.rooms.values():

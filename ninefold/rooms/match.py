@@ -6,7 +6,7 @@ from engine.errors import MoveError
 from engine.game import RESULT_WORDS, TEAM_LETTERS, Move
 from ninefold.play.match import Match, Seat
 from ninefold.play.words import _, ngettext
-from ninefold.rooms.client import Event, Link, RoomClient
+from ninefold.rooms.client import Connectivity, Event, RoomClient
 from ninefold.rooms.messages import SEATS, Error, Moved, Over, Players, Said, Sequel
 
 RESULTS = {word: result for result, word in RESULT_WORDS.items()}
@@ -80,7 +80,7 @@ class OnlineMatch(Match):
                 self.tell(text.format(team=TEAM_LETTERS[SEATS.index(event.seat)], code=event.code), loud=True)
             case Error():
                 self.tell(f"error {event.message}")
-            case Link(up=True):
+            case Connectivity(up=True):
                 self.tell(_("Connected again."))
         self.changed()
 

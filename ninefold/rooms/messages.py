@@ -191,6 +191,3 @@ def decode_reply(data: str | bytes) -> Reply | None:
         return _REPLIES.decode(data) if msgspec.json.decode(data, type=_Typed).type in _REPLY_TYPES else None
     except _UNREADABLE as error:
         raise Rejection("message", f"the server sent a bad message: {printable(str(error)[:MAX_DETAIL])}") from None
-
-
-Refusal = Rejection  # its name in release 1.0

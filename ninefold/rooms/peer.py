@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from ninefold.rooms.guard import address_group as address_group  # release 1.0 had it here
 from ninefold.rooms.limits import MAX_MESSAGE_BYTES, ServerLimits, TokenBucket, backlog_bytes, ping_interval
 from ninefold.rooms.messages import Error, Message, encode
 

@@ -15,7 +15,7 @@ from engine.view import view_of
 from engine.view_parts import Window
 from ninefold.rooms import messages
 from ninefold.rooms.codes import digest, parse_code
-from ninefold.rooms.limits import KEPT_CHAT_LINES, MAX_LOOK_CELLS, Allowances, ServerLimits
+from ninefold.rooms.limits import KEPT_CHAT_LINES, MAX_LOOK_CELLS, ServerLimits, TokenBuckets
 from ninefold.rooms.memory import MemoryBudget
 from ninefold.rooms.messages import SEATS, VERSION, Moved, Over, Player, Players, Rejection, Request, Said, Seat, Sequel
 from ninefold.rooms.peer import Peer, tell_all
@@ -31,7 +31,7 @@ class Shared(NamedTuple):
 
     store: Store
     limits: ServerLimits
-    chat: Allowances
+    chat: TokenBuckets
     budget: MemoryBudget
     rooms: dict[str, SavedRoom]
 
@@ -81,7 +81,7 @@ class RoomReferee:
     def seat_of(self, token: str | None) -> int | None:
         return None if token is None else self._saved.seat_of(token)
 
-    async def admit(self, peer: Peer, name: str, token: str, watch: bool = False, wish: Seat | None = None) -> None:
+    async def admit(self, peer: Peer, name: str, token: str, watch: bool, wish: Seat | None) -> None:
         """Give the peer the seat that its token owns, or else a free one, or else a place to watch from."""
         async with self._lock:
             saved = self._saved
@@ -296,6 +296,3 @@ class RoomReferee:
 
     def _expiry(self) -> Rejection:
         return Rejection("idle", f"the room was closed after {self._limits.idle_seconds:g} s without a move")
-
-
-Referee = RoomReferee  # its name in release 1.0

@@ -15,13 +15,13 @@ from ninefold.rooms.messages import SEATS, Token
 KEPT_SECONDS = 90 * 24 * 3600
 
 
-class Ticket(NamedTuple):
+class SavedSeat(NamedTuple):
     name: str
     token: str
 
 
-def decode_ticket(fields: Fields) -> Ticket:
-    return Ticket(field(fields, "name", str), field(fields, "token", Token))
+def decode_seat(fields: Fields) -> SavedSeat:
+    return SavedSeat(field(fields, "name", str), field(fields, "token", Token))
 
 
 class SavedSeats:
@@ -31,25 +31,25 @@ class SavedSeats:
         self._folder = folder
         self._server = identity(url)  # a token is only ever shown to the server that knows it
         self._warn = warn
-        self._held: Document[Ticket] | None = None
+        self._held: Document[SavedSeat] | None = None
         self._lock = ExitStack()
 
     def claim(self, code: str, name: str | None) -> str | None:
         """The token of a seat in this room that was left, under that name if one is given."""
         for seat in range(len(SEATS)):
             document = self._document(code, seat)
-            ticket = document.read()
-            if ticket and name in (None, ticket.name) and self._hold(document):
-                return ticket.token
+            saved = document.read()
+            if saved and name in (None, saved.name) and self._hold(document):
+                return saved.token
         return None
 
-    def keep(self, code: str, seat: int, ticket: Ticket) -> None:
+    def keep(self, code: str, seat: int, saved: SavedSeat) -> None:
         document = self._document(code, seat)
         with warning_of(self._folder, self._warn):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._drop_old()
             if self._held or self._hold(document):
-                document.update(lambda _old: ticket)
+                document.update(lambda _old: saved)
 
     def end(self, code: str) -> bool:
         """Give up every seat that this machine has in a finished room. Only the first of its players to ask gets True,
@@ -62,20 +62,18 @@ class SavedSeats:
                 document.path.unlink(missing_ok=True)
         return first
 
-    def release(self, forget: bool = False) -> None:
+    def release(self) -> None:
         self._lock.close()
-        if self._held and forget:
-            self._held.update(lambda _old: None)
         if self._held and not self._held.path.exists():
             with suppress(OSError):
                 self._held.path.with_suffix(".held").unlink()
         self._held = None
 
-    def _document(self, code: str, seat: int) -> Document[Ticket]:
+    def _document(self, code: str, seat: int) -> Document[SavedSeat]:
         room = hashlib.sha256(f"{self._server} {code}".encode()).hexdigest()[:32]
-        return Document(self._folder / f"{room}-{SEATS[seat]}.json", decode_ticket, Ticket._asdict, self._warn)
+        return Document(self._folder / f"{room}-{SEATS[seat]}.json", decode_seat, SavedSeat._asdict, self._warn)
 
-    def _hold(self, document: Document[Ticket]) -> bool:
+    def _hold(self, document: Document[SavedSeat]) -> bool:
         with warning_of(document.path, self._warn), suppress(filelock.Timeout):
             self._lock.enter_context(filelock.FileLock(document.path.with_suffix(".held"), timeout=0))
             self._held = document

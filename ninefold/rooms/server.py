@@ -21,7 +21,7 @@ from engine.errors import InputError, printable, quoted
 from ninefold.files.console import say
 from ninefold.play.profile import data_folder
 from ninefold.rooms.guard import LOCAL, Guard, is_websocket
-from ninefold.rooms.limits import Allowances, ServerLimits, TokenBucket
+from ninefold.rooms.limits import ServerLimits, TokenBucket, TokenBuckets
 from ninefold.rooms.lobby import Lobby
 from ninefold.rooms.messages import Rejection, Request, decode_request
 from ninefold.rooms.peer import Peer
@@ -50,7 +50,7 @@ class ServerSettings:
 class Site(Protocol):
     """What answers the requests that open no WebSocket."""
 
-    def application(self, front_door: Middleware) -> web.Application: ...
+    def application(self, middleware: Middleware) -> web.Application: ...
 
 
 SiteMaker = Callable[[str, int, Callable[[web.Request], str]], Site]
@@ -72,7 +72,7 @@ class RoomServer:
         self._guard = Guard(settings.host, settings.origins, settings.behind_proxy)
         self.site = make_site(settings.host, self._limits.engines, self._guard.address)
         self._connected: Counter[str] = Counter()
-        self._arrivals = Allowances(self._limits.arrivals)
+        self._arrivals = TokenBuckets(self._limits.arrivals)
 
     @contextlib.asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
@@ -96,7 +96,7 @@ class RoomServer:
 
     async def _runner(self) -> web.AppRunner:
         @web.middleware
-        async def front_door(request: web.Request, handler: Handler) -> web.StreamResponse:
+        async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
             """A room's client may use any path."""
             self._guard.check(request)
             return await (self._handle if is_websocket(request) else handler)(request)
@@ -105,7 +105,7 @@ class RoomServer:
             for peer in self.sockets:
                 peer.hang_up(WSCloseCode.GOING_AWAY)
 
-        app = self.site.application(front_door)
+        app = self.site.application(middleware)
         app.on_shutdown.append(send_all_away)
         silence = self._limits.greeting_seconds
         runner = web.AppRunner(
@@ -124,7 +124,7 @@ class RoomServer:
         assert http is not None
 
         def accept() -> asyncio.BaseProtocol:
-            return http() if len(http.connections) < self._limits.connections + SPARE_SOCKETS else _Unwelcome()
+            return http() if len(http.connections) < self._limits.connections + SPARE_SOCKETS else _Refused()
 
         try:
             loop = asyncio.get_running_loop()
@@ -182,10 +182,10 @@ class RoomServer:
 
     async def _converse(self, peer: Peer, room: RoomReferee) -> None:
         rate = self._limits.messages
-        allowance = TokenBucket(rate)
+        bucket = TokenBucket(rate)
         while (data := await peer.receive()) is not None:
             request = None
-            wait = allowance.take()
+            wait = bucket.take()
             try:
                 request = decode_request(data)
                 if wait:
@@ -203,7 +203,7 @@ class RoomServer:
                 await self.lobby.sweep()
 
 
-class _Unwelcome(asyncio.Protocol):
+class _Refused(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
 

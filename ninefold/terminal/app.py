@@ -35,7 +35,7 @@ def theme_of(name: str, look: Look) -> Theme:
     )
 
 
-class TableApp(App[None]):
+class TerminalApp(App[None]):
     CSS_PATH = "terminal.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
@@ -87,7 +87,7 @@ class TableApp(App[None]):
         if self.profile.settings.sound:
             self.bell()
 
-    def wear(self, look: str) -> None:
+    def set_look(self, look: str) -> None:
         self.profile.choose(look=look)
         self.theme = look
         self.redraw()
@@ -99,4 +99,4 @@ class TableApp(App[None]):
 
     def action_next_look(self) -> None:
         names = list(LOOKS)
-        self.wear(names[(names.index(self.theme) + 1) % len(names)])
+        self.set_look(names[(names.index(self.theme) + 1) % len(names)])

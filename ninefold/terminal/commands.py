@@ -99,8 +99,8 @@ def play(
 
     --position, --moves and --record open a study; with --seat, the game is played on from there.
     """
-    from ninefold.play.beginning import Beginning
     from ninefold.terminal import start
+    from ninefold.terminal.beginning import Beginning
 
     beginning, swap2 = Beginning(**where), opening_rule == "swap2"
     if spec and game is not None:
@@ -165,7 +165,7 @@ def join(
     An invite link from the page stands for both URL and CODE.
     """
     from ninefold.play.profile import Profile
-    from ninefold.terminal.visit import VisitPlan, visit
+    from ninefold.terminal import join as joining
 
     address, fragment = url.partition("#")[::2]
     if fragment.startswith(INVITE) and not code:
@@ -174,5 +174,5 @@ def join(
         raise click.UsageError("give either an invite code, or --create SPEC with quotes around a spec that has spaces")
     if watch and (spec is not None or engine is not None):
         raise click.UsageError("--watch takes no seat, so it goes with neither --create nor --engine")
-    plan = VisitPlan(url, " ".join(code) or None, spec, name, engine, watch, wants_plain(plain))
-    visit(plan, Profile.open(look=look, language=language))
+    request = joining.JoinRequest(url, " ".join(code) or None, spec, name, engine, watch, wants_plain(plain))
+    joining.join(request, Profile.open(look=look, language=language))

@@ -16,14 +16,14 @@ Commands = Mapping[str, Callable[[str], None]]
 """Further commands by their first word. Each gets the rest of its line at once, whoever's turn it is."""
 
 
-def play(match: Match, commands: Commands | None = None, profile: Profile | None = None) -> None:
+def play(match: Match, profile: Profile) -> None:
     """Play to the end of the game or series, to `quit`, or to the end of input."""
-    asyncio.run(play_games(match, Lines(), commands or {}, profile))
+    asyncio.run(play_games(match, Lines(), profile))
 
 
-async def play_games(match: Match | None, lines: Lines, commands: Commands, profile: Profile | None) -> None:
+async def play_games(match: Match | None, lines: Lines, profile: Profile) -> None:
     while match:
-        match = await PlainGame(match, lines, commands, profile).play()
+        match = await PlainGame(match, lines, {}, profile).play()
 
 
 def spoken(remark: Remark) -> str:
@@ -37,13 +37,12 @@ def standing(match: Match) -> str:
 class PlainGame:
     """A line that comes early waits for its turn, so a piped script needs no pauses."""
 
-    def __init__(self, match: Match, lines: Lines, commands: Commands, profile: Profile | None) -> None:
+    def __init__(self, match: Match, lines: Lines, commands: Commands, profile: Profile) -> None:
         self.match, self.lines, self.commands, self.profile = match, lines, commands, profile
         self._told = 0
         self._shown: object = None
         self._changed = asyncio.Event()
-        if profile:
-            match.game.notation = profile.settings.notation
+        match.game.notation = profile.settings.notation
 
     async def play(self) -> Match | None:
         """Returns the next game, if one is asked for."""
@@ -62,17 +61,16 @@ class PlainGame:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-        return await self._offer_sequel() if match.over and match.series else None
+        return await self._offer_next_game() if match.over and match.series else None
 
     def _on_change(self) -> None:
         match = self.match
         for remark in match.log[self._told :]:
             say(spoken(remark))
-            if remark.loud and self.profile and self.profile.settings.sound:
+            if remark.loud and self.profile.settings.sound:
                 self.lines.ring()
         self._told = len(match.log)
-        if self.profile:
-            show_warnings(self.profile)
+        show_warnings(self.profile)
         watching = not any(seat.local for seat in match.seats)
         state = match.game.core.key, len(match.game.history), match.status()
         due = match.over or ((match.my_turn or watching) and not match.game.chance)
@@ -155,7 +153,7 @@ class PlainGame:
         helps = ["undo"] * self.match.narrator.takes_back + ["hint"] if self.match.advisor else []
         return self.match.narrator.how_to_move([*helps, *self.commands, "board", "quit"])
 
-    async def _offer_sequel(self) -> Match | None:
+    async def _offer_next_game(self) -> Match | None:
         say(self.match.title)
         while True:
             say(_("Type next for the next game of the series, or quit."))
@@ -164,4 +162,4 @@ class PlainGame:
                 return None
             self.lines.drop()
             if line.lower() == "next":
-                return self.match.sequel()
+                return self.match.next_game()

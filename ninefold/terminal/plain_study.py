@@ -24,7 +24,7 @@ def study(study: Study) -> None:
 
     async def run() -> None:
         lines = Lines()
-        await play_games(await PlainStudy(study).converse(lines), lines, {}, study.house.profile)
+        await play_games(await PlainStudy(study).converse(lines), lines, study.context.profile)
 
     asyncio.run(run())
 
@@ -112,7 +112,7 @@ class PlainStudy:
                 due = monotonic() + SECONDS_BETWEEN_REPORTS
                 report()
 
-        await advisor.judge(study.game, Limits(movetime=study.house.movetime), progress)
+        await advisor.judge(study.game, Limits(movetime=study.context.movetime), progress)
         report()
 
     def _help(self) -> str:

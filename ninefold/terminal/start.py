@@ -11,10 +11,9 @@ from cython_core.weights import Weights
 from engine.errors import InputError, printable
 from engine.networks import check_suits, read_network
 from engine.registry import DEFAULT_GAME
-from ninefold.play.beginning import Beginning, ending_of, names_in
 from ninefold.play.lessons import LESSONS
 from ninefold.play.lineup import PERSON, Lineup
-from ninefold.play.local import House, LocalMatch
+from ninefold.play.local import LocalMatch, PlayContext
 from ninefold.play.match import Match
 from ninefold.play.profile import Profile
 from ninefold.play.storage import Warn
@@ -22,9 +21,10 @@ from ninefold.play.study import Study
 from ninefold.play.words import _
 from ninefold.terminal import plain as plain_game
 from ninefold.terminal import plain_lessons, plain_study
+from ninefold.terminal.beginning import Beginning, ending_of, names_in
 from ninefold.terminal.lines import show_warnings
 
-PACE = 0.45  # seconds; see House.pace
+PACE = 0.45  # seconds; see PlayContext.pace
 
 
 class Request(NamedTuple):
@@ -50,32 +50,32 @@ def opened(look: str | None, language: str | None, notation: str | None = None) 
         show_warnings(profile)
 
 
-def play(request: Request, plain: bool, look: str | None, language: str | None, notation: str | None = None) -> None:
+def play(request: Request, plain: bool, look: str | None, language: str | None, notation: str | None) -> None:
     rng, weights = Random(request.seed or None), None if request.eval_file is None else read_network(request.eval_file)
     warnings: list[str] = []
     opener = opener_for(request, plain, rng, weights, warnings.append)
     with opened(look, language, notation) as profile:
         profile.warnings.extend(map(printable, warnings))
-        house = House(profile, rng, request.movetime, 0 if plain else PACE, weights)
-        match = opener and opener(house)
+        context = PlayContext(profile, rng, request.movetime, 0 if plain else PACE, weights)
+        match = opener and opener(context)
         if not plain:
-            play_full_screen(house, match)
+            play_full_screen(context, match)
         elif isinstance(match, Study):
             show_warnings(profile)
             plain_study.study(match)
         elif match:
-            plain_game.play(match, profile=profile)
+            plain_game.play(match, profile)
 
 
 def opener_for(
     request: Request, plain: bool, rng: Random, weights: Weights | None, warn: Warn
-) -> Callable[[House], Match] | None:
+) -> Callable[[PlayContext], Match] | None:
     """What makes the first game or study; None for the menu. Bad flags are refused here, before any file is written."""
     beginning, swap2 = request.beginning, request.swap2
     if request.proof:
         return against_proof(request.proof, request.seats)
     if request.resume:
-        return (lambda house: Study.of(resumed(house))) if request.study else resumed
+        return (lambda context: Study.of(resumed(context))) if request.study else resumed
     if not (request.spec is not None or request.seats or beginning.given or request.study or swap2 or plain):
         return None
     spec = (request.spec if request.spec is not None else "gomoku") if swap2 else request.spec
@@ -87,22 +87,22 @@ def opener_for(
         check_suits(weights, game, "name that game")
     if request.study or (beginning.given and not request.seats):
 
-        def study(house: House) -> Study:
-            study = Study(house, game, names_in(record), ending_of(record, game)) if record else Study(house, game)
+        def study(context: PlayContext) -> Study:
+            study = Study(context, game, names_in(record), ending_of(record, game)) if record else Study(context, game)
             study.go(ply)
             return study
 
         return study
     if not beginning.given:
         lineup = Lineup.of(DEFAULT_GAME if spec is None else spec, game, request.seats)
-        return partial(House.begin, lineup=lineup._replace(swap2=swap2).checked(game))
+        return partial(PlayContext.begin, lineup=lineup._replace(swap2=swap2).checked(game))
     game.undo(len(game.history) - ply)
     if game.over:
         raise InputError("that game is over: choose an earlier position with --ply, or leave out --seat to study it")
-    return partial(House.begin, lineup=Lineup.of(str(game.spec), game, request.seats), game=game)
+    return partial(PlayContext.begin, lineup=Lineup.of(str(game.spec), game, request.seats), game=game)
 
 
-def against_proof(path: Path, seats: tuple[str, ...]) -> Callable[[House], Match]:
+def against_proof(path: Path, seats: tuple[str, ...]) -> Callable[[PlayContext], Match]:
     """The engine takes the side that the proof is for; in a draw, by default, the one that is not to move."""
     from engine.solving.strategy import Proof
 
@@ -112,29 +112,23 @@ def against_proof(path: Path, seats: tuple[str, ...]) -> Callable[[House], Match
         raise InputError(f"{path} is about a game that is over")
     prover = min(proof.claims, key=lambda team: team == game.turn)
     lineup = Lineup.of(str(game.spec), game, seats or ["max" if team == prover else PERSON for team in range(2)])
-    return lambda house: house._replace(proof=proof).begin(lineup, game)
+    return lambda context: context._replace(proof=proof).begin(lineup, game)
 
 
-def resumed(house: House) -> LocalMatch:
-    kept = house.profile.unfinished()
+def resumed(context: PlayContext) -> LocalMatch:
+    kept = context.profile.unfinished()
     if kept is None:
         raise InputError(_("there is no unfinished game to resume"))
-    if house.weights:
-        check_suits(house.weights, kept.game(), "leave out --eval-file")
-    return house.resume(kept)
+    if context.weights:
+        check_suits(context.weights, kept.game(), "leave out --eval-file")
+    return context.resume(kept)
 
 
-def play_full_screen(house: House, match: Match | None) -> None:
-    from ninefold.terminal.app import TableApp
-    from ninefold.terminal.screens.game import GameScreen
-    from ninefold.terminal.screens.menu import MenuScreen
-    from ninefold.terminal.screens.study import StudyScreen
+def play_full_screen(context: PlayContext, match: Match | None) -> None:
+    from ninefold.terminal.app import TerminalApp
+    from ninefold.terminal.screens.menu import screen_for
 
-    menu = partial(MenuScreen, house)
-    if isinstance(match, Study):
-        TableApp(house.profile, partial(StudyScreen, match, menu)).launch()
-    else:
-        TableApp(house.profile, partial(GameScreen, match, menu=menu) if match else menu).launch()
+    TerminalApp(context.profile, partial(screen_for, context, match)).launch()
 
 
 def learn(name: str | None, plain: bool, look: str | None, language: str | None) -> None:
@@ -143,7 +137,7 @@ def learn(name: str | None, plain: bool, look: str | None, language: str | None)
         if plain:
             plain_lessons.teach(first)
         else:
-            from ninefold.terminal.app import TableApp
+            from ninefold.terminal.app import TerminalApp
             from ninefold.terminal.screens.lesson import LessonScreen
 
-            TableApp(profile, partial(LessonScreen, first)).launch()
+            TerminalApp(profile, partial(LessonScreen, first)).launch()

@@ -11,14 +11,14 @@ from engine.session import Session
 from engine.values import team_values
 from ninefold.web.requests import GameRequest
 
-MOVETIMES = {"move": DEFAULT_MOVETIME, "hint": 500, "glance": 150}
+MOVETIMES = {"move": DEFAULT_MOVETIME, "hint": 500, "evaluation": 150}
 BEST_MOVES = 3
 LONGEST_LINE = 8
 SMALL_HASH = "16"
 
 
 class ThinkRequest(GameRequest, kw_only=True):
-    purpose: Literal["move", "hint", "glance"]
+    purpose: Literal["move", "hint", "evaluation"]
     level: Literal["easy", "normal", "hard", "max"] = "max"
     played: str | None = None
     """A move to value beside the best ones."""

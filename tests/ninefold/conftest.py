@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from engine.limits import Limits
-from ninefold.play.local import House
+from ninefold.play.local import PlayContext
 from ninefold.play.profile import Profile
 from ninefold.play.words import use_language
 
@@ -43,11 +43,11 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def house(home, monkeypatch):
+def context(home, monkeypatch):
     """With fixed dice, and an engine that hardly thinks."""
-    for name in ("HINT", "GLANCE"):
+    for name in ("HINT", "EVALUATION"):
         monkeypatch.setattr(f"ninefold.play.thinking.{name}", Limits(nodes=300))
-    monkeypatch.setattr("ninefold.terminal.screens.study.THOUGHTS", [Limits(nodes=2000)])
+    monkeypatch.setattr("ninefold.terminal.screens.study.SEARCHES", [Limits(nodes=2000)])
     profile = Profile.open()
-    yield House(profile, Random(1), movetime=5)
+    yield PlayContext(profile, Random(1), movetime=5)
     profile.flush()

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from engine.game import Move, Point, format_point
-from engine.grid.drawing import MAX_HEXADECIMAL_WIDTH, label
+from engine.game import Move, Point
 from engine.grid.game import GridGame
 from engine.grid.view import Area, GridView
 from ninefold.play.narration.narrator import Narrator, Remark
@@ -13,18 +12,13 @@ FOULS = N_("two threes"), N_("two fours"), N_("an overline")
 """As `GridGame.fouls` words them, for the catalogue."""
 
 
-def span(first: Point, last: Point, spell: Callable[[Point], str] = format_point) -> str:
+def span(first: Point, last: Point, spell: Callable[[Point], str]) -> str:
     return _("{first} to {last}").format(first=spell(first), last=spell(last))
 
 
 def stretch(game: GridGame, area: Area) -> str:
     """As `3,3–5,5`, for a sentence that has a `to` already."""
     return f"{game.spell_cell(area['first'])}–{game.spell_cell(area['last'])}"
-
-
-def allowed_area(game: GridGame) -> str:
-    level, index = game.core.area
-    return "–".join(map(game.spell_cell, game.spec.corners(index, level)))
 
 
 class GridNarrator(Narrator):
@@ -103,12 +97,6 @@ class GridNarrator(Narrator):
             )
         elif spec.depth > 1:
             yield _("If the board is finished with no line, it is a draw, whoever has most blocks (tiebreak=draw).")
-
-    def coordinate(self, word: str) -> str:
-        """The picture of a small board writes 10 to 15 as A to F."""
-        return next(
-            (str(n) for n in range(10, MAX_HEXADECIMAL_WIDTH) if label(self.game.spec, n).lower() == word), word
-        )
 
     def example(self) -> str:
         return self.game.spell_cell((self.game.spec.width // 2,) * self.game.spec.dimensions)

@@ -9,7 +9,7 @@ from engine.errors import MoveError, quoted
 from engine.game import Game, Move
 from engine.grid import a1
 from engine.grid.spec import MAX_DIMENSIONS
-from ninefold.play.viewer import Viewer
+from ninefold.play.view_cache import ViewCache
 from ninefold.play.words import _
 
 
@@ -29,7 +29,7 @@ class Narrator(ABC):
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.seen: Callable[[], Any] = Viewer(game)
+        self.seen: Callable[[], Any] = ViewCache(game)
 
     def play(self, move: Move) -> list[Remark]:
         """Make a move, and say what it did."""
@@ -77,10 +77,6 @@ class Narrator(ABC):
             return self.game.parse_move(re.sub(" ?, ?| ", ",", line, count=MAX_DIMENSIONS))
         except MoveError:
             raise MoveError(_("{line} is no move of this game.").format(line=quoted(line)) + " " + otherwise) from None
-
-    def coordinate(self, word: str) -> str:
-        """One part of a typed move, as the game spells it."""
-        return word
 
     def parse_all(self, line: str, otherwise: str) -> Iterator[Move]:
         """One move or several. Each is checked when it is taken, so the one before it must have been made by then."""

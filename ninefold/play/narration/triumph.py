@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine.dice import thrown
 from engine.game import Move
-from engine.triumph.game import Piece, TriumphGame
+from engine.triumph.game import TriumphGame
 from engine.triumph.view import TriumphView, offer_of, view
 from ninefold.play.narration.narrator import Narrator, Remark
 from ninefold.play.words import N_, _
@@ -72,9 +72,3 @@ def effect(game: TriumphGame, cell: Move) -> str:
     """Of a legal action, as a sentence about the team to move."""
     offer = offer_of(game, cell)
     return _(EVENTS[offer["effect"]]).format(move=game.spell(cell), value=offer["value"])
-
-
-def acted_on(game: TriumphGame, cell: Move) -> Piece | None:
-    """What a legal action would leave in its cell, before any pressure."""
-    value, before = offer_of(game, cell)["value"], game.cells[cell]
-    return Piece(before.team if before else game.turn, value) if value else None

@@ -8,7 +8,7 @@ from textual.geometry import Region
 
 from engine.dice import DiceGame
 from engine.game import Move
-from ninefold.play.viewer import Viewer
+from ninefold.play.view_cache import ViewCache
 from ninefold.play.words import N_, _
 from ninefold.terminal.boards.board import Board
 from ninefold.terminal.canvas import Canvas
@@ -23,7 +23,7 @@ class DiceBoard(Board):
 
     def __init__(self, game: DiceGame) -> None:
         super().__init__(game)
-        self.seen: Callable[[], Any] = Viewer(game)
+        self.seen: Callable[[], Any] = ViewCache(game)
         self.places: dict[Move, Region] = {}
         """Of each action on the screen; filled by `paint`."""
 

@@ -324,6 +324,3 @@ class GridPainter:
             if region.y <= y + row.size // 2 < region.bottom:
                 style = lit if at and at.y == y else plain
                 self.canvas.write(region.x - 1 - len(label), y + row.size // 2, label, style)
-
-
-Piece = Stamp  # its name in release 1.0

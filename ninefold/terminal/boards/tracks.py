@@ -130,6 +130,3 @@ def fitting(spec: GridSpec, width: int, height: int) -> tuple[Track, Track]:
     """At the largest scale that shows the whole board, or else the smallest."""
     choices = [tracks(spec, scale) for scale in SCALES]
     return next((pair for pair in choices if pair[0].size <= width and pair[1].size <= height), choices[-1])
-
-
-Kind = TrackKind  # its name in release 1.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
 from rich.cells import cell_len
 from textual.binding import Binding, BindingType
@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from ninefold.play.narration import Remark
 from ninefold.play.words import _
-from ninefold.terminal.app import TableApp
+from ninefold.terminal.app import TerminalApp
 from ninefold.terminal.canvas import Canvas, Drawing, ink
 
 
@@ -26,12 +26,9 @@ def cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
 
 
-class TableScreen(Screen[None]):
+class BaseScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("l,L", "app.next_look"), Binding("escape", "leave")]
-
-    @property
-    def table(self) -> TableApp:
-        return cast(TableApp, self.app)
+    app: TerminalApp
 
     @property
     def is_first(self) -> bool:

@@ -21,23 +21,26 @@ from ninefold.play.study import Study
 from ninefold.play.thinking import Advisor
 from ninefold.play.words import _
 from ninefold.terminal.boards import board_for
-from ninefold.terminal.screens.frame import Bar, Key, KeyBar, StatusBar, TableScreen, TitleBar
+from ninefold.terminal.screens.frame import Bar, BaseScreen, Key, KeyBar, StatusBar, TitleBar
 from ninefold.terminal.screens.pages import HelpScreen
 from ninefold.terminal.screens.panel import Panel
 
 SECONDS_BEFORE_EVALUATING = 0.1  # the move is drawn first, with no search to compete with
 MAX_TYPED = 100_000  # characters
 
+Screens = Callable[[Match | None], BaseScreen]
+"""Makes the screen of a game or a study, and for None the menu."""
 
-class GameScreen(TableScreen):
-    """`side` shares the panel beside the board. `menu` makes the screen that Esc goes to."""
+
+class GameScreen(BaseScreen):
+    """`side` shares the panel beside the board. Without `screens`, as in a room, it leads to no other screen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("h,H", "hint"),
         Binding("u,U,z,Z", "undo"),
         Binding("v,V", "evaluation"),
         Binding("m,M", "sound"),
-        Binding("n,N", "sequel"),
+        Binding("n,N", "next_game"),
         Binding("s,S", "study"),
         Binding("question_mark,f1", "help"),
         Binding("tab", "app.focus_next", priority=True),  # before the keys that follow it are handed out
@@ -45,12 +48,12 @@ class GameScreen(TableScreen):
     AUTO_FOCUS = "Board"
     PANEL: ClassVar[type[Panel]] = Panel
 
-    def __init__(self, match: Match, side: Widget | None = None, menu: Callable[[], TableScreen] | None = None) -> None:
+    def __init__(self, match: Match, screens: Screens | None = None, side: Widget | None = None) -> None:
         super().__init__(classes="shared" if side else "")
-        self.match, self.side, self.menu = match, side, menu
+        self.match, self.screens, self.side = match, screens, side
         self.board = board_for(match.game)
         self.board.chosen, self.board.pointed = self._chosen, self._pointed
-        self.panel = self.PANEL(match, self.board, lambda: self.table.profile.settings.evaluation)
+        self.panel = self.PANEL(match, self.board, lambda: self.app.profile.settings.evaluation)
         self.status = StatusBar(self._status)
         self.notice: Remark | None = None
         """Takes the place of the status until the next key or move."""
@@ -61,7 +64,7 @@ class GameScreen(TableScreen):
         self._ended = match.over
 
     def compose(self) -> ComposeResult:
-        self.match.game.notation = self.table.profile.settings.notation
+        self.match.game.notation = self.app.profile.settings.notation
         yield TitleBar(self._titles)
         with Horizontal():
             yield self.board
@@ -87,7 +90,7 @@ class GameScreen(TableScreen):
             try:
                 await work()
             except InputError as error:
-                self.table.fail(error)
+                self.app.fail(error)
 
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]  # a coroutine function
 
@@ -110,7 +113,7 @@ class GameScreen(TableScreen):
             if remark.loud and remark.team is None:
                 self.notify(remark.text, markup=False)
         if any(remark.loud for remark in news) or (match.over and not self._ended):
-            self.table.ring()
+            self.app.ring()
         self._ended = match.over
 
     def _titles(self) -> tuple[str, str]:
@@ -145,7 +148,7 @@ class GameScreen(TableScreen):
             keys.append(Key(self.board.UNDO_KEY, _("undo"), "u"))
         keys += [Key("S", _("study"), "s")] * isinstance(match, LocalMatch)
         keys += [Key("Tab", _("chat"), "tab")] * (self.side is not None)
-        keys += [Key("Esc", _("menu"), "escape")] * (self.menu is not None)
+        keys += [Key("Esc", _("menu"), "escape")] * (self.screens is not None)
         keys += [Key(":", _("type"), "colon")] * (not match.over and any(seat.local for seat in match.seats))
         keys.append(Key("M", _("sound"), "m"))
         keys += [Key("V", _("bar"), "v")] * (match.advisor is not None)
@@ -155,7 +158,7 @@ class GameScreen(TableScreen):
         self.notice = Remark(None, text, refusing)
         self.status.redraw()
         if refusing:
-            self.table.ring()
+            self.app.ring()
 
     def _pointed(self) -> None:
         self.notice = None
@@ -256,7 +259,7 @@ class GameScreen(TableScreen):
         self.redraw()
 
     def action_evaluation(self) -> None:
-        profile = self.table.profile
+        profile = self.app.profile
         profile.choose(evaluation=not profile.settings.evaluation)
         self.notice = None  # it may promise a hint, which the evaluation now replaces
         self._evaluate()
@@ -268,25 +271,22 @@ class GameScreen(TableScreen):
             await advisor.evaluate(self.match.game)
             self.panel.redraw()
 
-        if self.match.advisor and self.table.profile.settings.evaluation:
+        if self.match.advisor and self.app.profile.settings.evaluation:
             self._start(partial(evaluate, self.match.advisor), "advice")
 
     def action_sound(self) -> None:
-        profile = self.table.profile
+        profile = self.app.profile
         profile.choose(sound=not profile.settings.sound)
         self._say(_("sound is on") if profile.settings.sound else _("sound is off"))
-        self.table.ring()
+        self.app.ring()
 
-    def action_sequel(self) -> None:
-        if sequel := self.match.sequel():
-            self.app.switch_screen(GameScreen(sequel, menu=self.menu))
+    def action_next_game(self) -> None:
+        if following := self.match.next_game():
+            self._switch_to(following)
 
     def action_study(self) -> None:
-        from ninefold.terminal.screens.study import StudyScreen  # which is a kind of this screen
-
-        if isinstance(match := self.match, LocalMatch):
-            back = partial(GameScreen, match, menu=self.menu)
-            self.app.switch_screen(StudyScreen(Study.of(match), self.menu, back))
+        if isinstance(self.match, LocalMatch):
+            self._switch_to(Study.of(self.match))
 
     def action_help(self) -> None:
         match = self.match
@@ -319,5 +319,9 @@ class GameScreen(TableScreen):
     def action_leave(self) -> None:
         if self.focused is not self.board:
             self.board.focus()
-        elif self.menu:
-            self.app.switch_screen(self.menu())
+        else:
+            self._switch_to(None)
+
+    def _switch_to(self, match: Match | None) -> None:
+        if self.screens:
+            self.app.switch_screen(self.screens(match))

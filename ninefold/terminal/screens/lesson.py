@@ -13,14 +13,14 @@ from ninefold.play.narration import Remark
 from ninefold.play.words import _
 from ninefold.terminal.boards.grid import GridBoard
 from ninefold.terminal.canvas import Canvas, Drawing, ink
-from ninefold.terminal.screens.frame import Key, KeyBar, Page, StatusBar, TableScreen, TitleBar
+from ninefold.terminal.screens.frame import BaseScreen, Key, KeyBar, Page, StatusBar, TitleBar
 
 SECONDS_TO_READ = 1.8
 SECONDS_TO_AIM = 0.9
 SECONDS_PER_CELL = 0.06
 
 
-class LessonScreen(TableScreen):
+class LessonScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n,N", "turn(1)"),
         Binding("b,B", "turn(-1)"),
@@ -95,7 +95,7 @@ class LessonScreen(TableScreen):
         elif move is not None and attempt.play(move):
             self._update()
         else:
-            self.table.ring()
+            self.app.ring()
             self.redraw()
 
     def _close(self) -> None:

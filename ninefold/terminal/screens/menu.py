@@ -12,13 +12,14 @@ from engine.game import A1, NOTATIONS, XY
 from engine.registry import new_game
 from ninefold.play.draft import GAMES, LABELS, SWITCH, WORDS, Draft, Value
 from ninefold.play.lineup import SEAT_WORDS, Lineup, seat_name
-from ninefold.play.local import House, LocalMatch
+from ninefold.play.local import PlayContext
 from ninefold.play.looks import LOOKS
+from ninefold.play.match import Match
 from ninefold.play.narration import Remark
 from ninefold.play.opening import PLAYERS
 from ninefold.play.study import Study
 from ninefold.play.words import LANGUAGES, N_, _
-from ninefold.terminal.screens.frame import Key, KeyBar, StatusBar, TableScreen, TitleBar
+from ninefold.terminal.screens.frame import BaseScreen, Key, KeyBar, StatusBar, TitleBar
 from ninefold.terminal.screens.game import GameScreen
 from ninefold.terminal.screens.lesson import LessonScreen
 from ninefold.terminal.screens.pages import LeaderboardScreen
@@ -43,12 +44,19 @@ def turning(choices: Sequence[T], current: T, choose: Callable[[T], None]) -> Ca
     return lambda step: choose(choices[(choices.index(current) + step) % len(choices)])
 
 
-class MenuScreen(TableScreen):
+def screen_for(context: PlayContext, match: Match | None = None) -> BaseScreen:
+    """That of a game or a study, or else the menu. They lead to each other through this."""
+    if match is None:
+        return MenuScreen(context)
+    return (StudyScreen if isinstance(match, Study) else GameScreen)(match, partial(screen_for, context))
+
+
+class MenuScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "open"), Binding("s,S", "study")]
 
-    def __init__(self, house: House) -> None:
+    def __init__(self, context: PlayContext) -> None:
         super().__init__()
-        self.house = house
+        self.context = context
         self.entries = self._entries()
         self.games = Rows(self._game_rows, self._load, self.action_open)
         self.form = Rows(self._form_rows)
@@ -57,9 +65,9 @@ class MenuScreen(TableScreen):
         self.draft = self._draft()
 
     def _entries(self) -> list[Entry]:
-        profile, recent = self.house.profile, []
+        profile, recent = self.context.profile, []
         if kept := profile.unfinished():
-            recent.append(Entry(N_("Unfinished game"), kept.spec, lambda: self._play(self.house.resume(kept))))
+            recent.append(Entry(N_("Unfinished game"), kept.spec, lambda: self._play(self.context.resume(kept))))
         if last := profile.settings.last:
             recent.append(Entry(N_("Last settings"), last.spec, self._begin, last))
         return [
@@ -94,7 +102,7 @@ class MenuScreen(TableScreen):
         return [MenuRow(_(entry.label), heading=entry.open is None) for entry in self.entries]
 
     def _form_rows(self) -> list[MenuRow]:
-        profile, rows = self.house.profile, []
+        profile, rows = self.context.profile, []
         if draft := self.draft:
             settings = {name: self._setting(draft, name, choices) for name, choices in draft.settings()}
             players = [settings.pop("series")] if "series" in settings else []
@@ -112,8 +120,8 @@ class MenuScreen(TableScreen):
         speak = turning(list(LANGUAGES), profile.language, lambda language: profile.choose(language=language))
         return [
             *rows,
-            MenuRow(_("Table"), heading=True),
-            MenuRow(_("Look"), _(LOOKS[look].name), turning(list(LOOKS), look, self.table.wear)),
+            MenuRow(_("Preferences"), heading=True),
+            MenuRow(_("Look"), _(LOOKS[look].name), turning(list(LOOKS), look, self.app.set_look)),
             MenuRow(_("Language"), LANGUAGES[profile.language], speak),
             *[MenuRow(_("Coordinates"), NOTATION_NAMES[notation], spell)] * lettered,
             MenuRow(_("Sound"), _(WORDS[SWITCH[sound]]), lambda _step: profile.choose(sound=not sound)),
@@ -149,18 +157,17 @@ class MenuScreen(TableScreen):
 
     def _begin(self) -> None:
         if self.draft:
-            self._play(self.house.begin(self.draft.lineup()))
+            self._play(self.context.begin(self.draft.lineup()))
 
-    def _play(self, match: LocalMatch) -> None:
-        self.app.switch_screen(GameScreen(match, menu=partial(MenuScreen, self.house)))
+    def _play(self, match: Match) -> None:
+        self.app.switch_screen(screen_for(self.context, match))
 
     def action_study(self) -> None:
         if self.draft:
-            study = Study(self.house, new_game(self.draft.spec, self.house.rng))
-            self.app.switch_screen(StudyScreen(study, partial(MenuScreen, self.house)))
+            self._play(Study(self.context, new_game(self.draft.spec, self.context.rng)))
 
     def _learn(self) -> None:
         self.app.push_screen(LessonScreen())
 
     def _rank(self) -> None:
-        self.app.push_screen(LeaderboardScreen(self.house.profile.leaderboard()))
+        self.app.push_screen(LeaderboardScreen(self.context.profile.leaderboard()))

@@ -13,10 +13,10 @@ from ninefold.play.looks import Look
 from ninefold.play.profile import Leaderboard, WinsAndLosses, total
 from ninefold.play.words import N_, _
 from ninefold.terminal.canvas import Canvas, Drawing, ink
-from ninefold.terminal.screens.frame import Key, KeyBar, Page, TableScreen, TitleBar
+from ninefold.terminal.screens.frame import BaseScreen, Key, KeyBar, Page, TitleBar
 
 
-class PageScreen(TableScreen):
+class PageScreen(BaseScreen):
     """A framed card in the middle of the screen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,question_mark,f1", "leave")]

@@ -11,7 +11,7 @@ from ninefold.play.profile import Profile
 from ninefold.play.words import _
 from ninefold.rooms.match import OnlineMatch, speaker
 from ninefold.rooms.text import MAX_CHAT
-from ninefold.terminal.app import TableApp
+from ninefold.terminal.app import TerminalApp
 from ninefold.terminal.screens.game import GameScreen
 
 RESIGN = "/resign"
@@ -67,5 +67,5 @@ class ChatPane(Vertical):
         self._lines.update(Text("\n").join(lines))
 
 
-def room_app(match: OnlineMatch, profile: Profile) -> TableApp:
-    return TableApp(profile, lambda: GameScreen(match, side=ChatPane(match)))
+def room_app(match: OnlineMatch, profile: Profile) -> TerminalApp:
+    return TerminalApp(profile, lambda: GameScreen(match, side=ChatPane(match)))

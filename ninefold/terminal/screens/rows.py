@@ -104,6 +104,3 @@ class Rows(Drawing, can_focus=True):
             canvas.centre(place, [f"◂{row.value.center(width - 2)}▸"], style)
             self.buttons.append((place.grow((0, 1, 0, 0)), partial(self._click, index, 1)))
             self.buttons.append((Region(place.x - 1, line.y, 4, 1), partial(self._click, index, -1)))
-
-
-Row = MenuRow  # its name in release 1.0

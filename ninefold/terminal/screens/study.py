@@ -1,7 +1,6 @@
 """A study: the game's screen, with keys that step through the moves and an engine that keeps thinking."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -13,12 +12,12 @@ from ninefold.play.narration import Remark
 from ninefold.play.study import LINES, Study, verdict
 from ninefold.play.words import _
 from ninefold.terminal.canvas import Canvas, ink
-from ninefold.terminal.screens.frame import Key, TableScreen, cut
+from ninefold.terminal.screens.frame import Key, cut
 from ninefold.terminal.screens.game import SECONDS_BEFORE_EVALUATING, GameScreen
 from ninefold.terminal.screens.pages import HelpScreen
 from ninefold.terminal.screens.panel import Panel
 
-THOUGHTS = Limits(movetime=200), Limits(movetime=60_000)
+SEARCHES = Limits(movetime=200), Limits(movetime=60_000)
 """A quick one first, since a tree search reports only once a second."""
 LEAP = 10
 CRAMPED = 24  # rows
@@ -68,8 +67,6 @@ class StudyPanel(Panel):
 
 
 class StudyScreen(GameScreen):
-    """`back` makes the screen of the game that is studied, if it came from one."""
-
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("b,B,comma,u,U,z,Z", "step(-1)"),
         Binding("n,N,full_stop", "step(1)"),
@@ -82,12 +79,6 @@ class StudyScreen(GameScreen):
     ]
     PANEL = StudyPanel
     match: Study
-
-    def __init__(
-        self, study: Study, menu: Callable[[], TableScreen] | None = None, back: Callable[[], TableScreen] | None = None
-    ) -> None:
-        super().__init__(study, menu=menu)
-        self.back = back
 
     def _titles(self) -> tuple[str, str]:
         return _("Study: {game}").format(game=self.board.title()), self.match.title
@@ -104,7 +95,7 @@ class StudyScreen(GameScreen):
             Key("N", _("next"), "n"),
             *[Key("G", _("the game"), "g")] * (self.match.fork is not None),
             Key("P", _("play on"), "p"),
-            Key("Esc", _("leave") if self.back else _("menu"), "escape"),
+            Key("Esc", _("leave") if self.match.origin else _("menu"), "escape"),
             Key(":", _("type"), "colon"),
             Key("V", _("engine"), "v"),
             Key("?", _("help"), "f1"),
@@ -119,12 +110,12 @@ class StudyScreen(GameScreen):
     def _evaluate(self) -> None:
         self.workers.cancel_group(self, "advice")
         self.match.advisor.lines, self.board.candidates = (), ()
-        if self.table.profile.settings.evaluation:
+        if self.app.profile.settings.evaluation:
             self._start(self._think, "advice")
 
     async def _think(self) -> None:
         await asyncio.sleep(SECONDS_BEFORE_EVALUATING)
-        for limits in THOUGHTS:
+        for limits in SEARCHES:
             await self.match.advisor.judge(self.match.game, limits, self._show_thought)
             self._show_thought()
 
@@ -144,7 +135,7 @@ class StudyScreen(GameScreen):
 
     async def _hint(self) -> None:
         await super()._hint()
-        if self.table.profile.settings.evaluation:
+        if self.app.profile.settings.evaluation:
             await self._think()
 
     def action_step(self, moves: int) -> None:
@@ -162,11 +153,10 @@ class StudyScreen(GameScreen):
 
     def action_play_on(self) -> None:
         with self._refusing():
-            self.app.switch_screen(GameScreen(self.match.play_on(), menu=self.menu))
+            self._switch_to(self.match.play_on())
 
     def action_leave(self) -> None:
-        if way_out := self.back or self.menu:
-            self.app.switch_screen(way_out())
+        self._switch_to(self.match.origin)
 
     def action_help(self) -> None:
         about = _(

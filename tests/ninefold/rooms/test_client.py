@@ -10,7 +10,7 @@ from websockets.asyncio.server import serve
 
 from engine.errors import InputError
 from ninefold.rooms import peer, referee
-from ninefold.rooms.client import Link, RoomClient
+from ninefold.rooms.client import Connectivity, RoomClient
 from ninefold.rooms.codes import new_token
 from ninefold.rooms.limits import Rate
 from ninefold.rooms.messages import Create, Error, Join, Moved, Room, Said
@@ -19,8 +19,8 @@ from tests.ninefold.terminal.rig import eventually, on_loop
 
 
 @asynccontextmanager
-async def following(url, greeting, **options):
-    client = RoomClient(url, greeting, **options)
+async def following(url, greeting):
+    client = RoomClient(url, greeting)
     client.events = []
     client.listener = client.events.append
     await client.enter()
@@ -75,7 +75,9 @@ async def test_a_game_goes_on_through_lost_requests_and_lost_answers(tmp_path, m
         for client in clients:
             assert moves_heard(client) == client.view.game.history_words() == room["moves"]
             assert client.view.record().result == room["over"]["result"]
-            assert Link(up=False) in client.events and not any(isinstance(event, Error) for event in client.events)
+            assert Connectivity(up=False) in client.events and not any(
+                isinstance(event, Error) for event in client.events
+            )
 
 
 @on_loop
@@ -130,11 +132,12 @@ async def test_quick_players_are_slowed_by_the_rate_limit_and_not_stopped(tmp_pa
 
 
 @on_loop
-async def test_it_gives_up_on_a_lost_seat_a_lost_room_and_a_lost_server(tmp_path):
+async def test_it_gives_up_on_a_lost_seat_a_lost_room_and_a_lost_server(tmp_path, monkeypatch):
+    monkeypatch.setattr("ninefold.rooms.client.PATIENCE_SECONDS", -1)
     async with AsyncExitStack() as stack:
         async with serving(tmp_path) as server:
             x, o = await stack.enter_async_context(pair(server.url, "classic"))
-            hasty = await stack.enter_async_context(following(server.url, Join(1, x.view.code), patience=0))
+            watcher = await stack.enter_async_context(following(server.url, Join(1, x.view.code)))
             await join(server.url, x.view.code, token=x.token)
             with pytest.raises(InputError, match="taken over"):
                 await x.task
@@ -143,7 +146,7 @@ async def test_it_gives_up_on_a_lost_seat_a_lost_room_and_a_lost_server(tmp_path
             with pytest.raises(InputError, match="no room has the invite code"):
                 await o.task
         with pytest.raises(InputError, match="gave up on ws://"):
-            await hasty.task
+            await watcher.task
 
 
 @on_loop

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from ninefold.rooms import limits
 from ninefold.rooms.guard import LOCAL, UNKNOWN, address_group, forwarded_group
-from ninefold.rooms.limits import Allowances, Rate, ServerLimits, TokenBucket
+from ninefold.rooms.limits import Rate, ServerLimits, TokenBucket, TokenBuckets
 from tests.ninefold.rooms.rig import Wire, create, full_room, join, play, serving
 from tests.ninefold.terminal.rig import X_WINS, eventually, on_loop
 
@@ -16,14 +16,14 @@ NEVER = 1e-6  # a rate that refills nothing while a test runs
 HERE, THERE = "192.0.2.1", "192.0.2.2"
 
 
-def test_an_allowance_refills_at_its_rate_up_to_its_burst(monkeypatch):
+def test_a_bucket_refills_at_its_rate_up_to_its_burst(monkeypatch):
     now = [0.0]
     monkeypatch.setattr(limits, "monotonic", lambda: now[0])
-    allowance = TokenBucket(Rate(2, 3))
-    assert [allowance.take() for _ in range(5)] == [0, 0, 0, 0.5, 0.5]
+    bucket = TokenBucket(Rate(2, 3))
+    assert [bucket.take() for _ in range(5)] == [0, 0, 0, 0.5, 0.5]
     now[0] = 100
-    assert [allowance.take() for _ in range(4)] == [0, 0, 0, 0.5]
-    each = Allowances(Rate(2, 3))
+    assert [bucket.take() for _ in range(4)] == [0, 0, 0, 0.5]
+    each = TokenBuckets(Rate(2, 3))
     each["old"].take()
     now[0] = 101
     each["new"].take()

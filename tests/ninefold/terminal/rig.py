@@ -11,9 +11,8 @@ from textual import events
 
 from engine.registry import new_game
 from ninefold.play.lineup import PERSON, Lineup
-from ninefold.terminal.app import TableApp
-from ninefold.terminal.screens.game import GameScreen
-from ninefold.terminal.screens.menu import MenuScreen
+from ninefold.terminal.app import TerminalApp
+from ninefold.terminal.screens.menu import screen_for
 from tests.driver import NINEFOLD, PATIENCE
 
 SAMPLES = Path(__file__).with_name("version1")
@@ -57,23 +56,23 @@ async def burst(pilot, *keys):
     await pilot.pause()
 
 
-def match_after(house, spec, moves="", seats=()):
+def match_after(context, spec, moves="", seats=()):
     """Between people, unless there are seats."""
-    match = house.begin(Lineup(spec, seats or (PERSON,) * new_game(spec).teams))
+    match = context.begin(Lineup(spec, seats or (PERSON,) * new_game(spec).teams))
     for word in moves.split():
         match.submit(match.game.parse_move(word))
     return match
 
 
-def at_table(house, first_screen):
-    return TableApp(house.profile, first_screen).run_test(size=(80, 24))
+def running(context, first_screen):
+    return TerminalApp(context.profile, first_screen).run_test(size=(80, 24))
 
 
 @asynccontextmanager
-async def playing(house, spec, moves="", seats=()):
+async def playing(context, spec, moves="", seats=()):
     """The pilot, and the game's screen."""
-    match = match_after(house, spec, moves, seats)
-    async with at_table(house, lambda: GameScreen(match, menu=lambda: MenuScreen(house))) as pilot:
+    match = match_after(context, spec, moves, seats)
+    async with running(context, lambda: screen_for(context, match)) as pilot:
         await pilot.pause()
         yield pilot, pilot.app.screen
 

@@ -25,8 +25,8 @@ THIRTY_MOVES = "r3 0,0 r3 0,0 " * 14 + "r5 0,0 r4 2,2 "
     [("triumph six=on", (PERSON, PERSON)), ("tachon chars=3 size=2-4 kill=lost wasted=erase", (PERSON, "easy"))],
 )
 @on_loop
-async def test_a_whole_game(house, home, spec, seats):
-    async with playing(house, spec, seats=seats) as (pilot, screen):
+async def test_a_whole_game(context, home, spec, seats):
+    async with playing(context, spec, seats=seats) as (pilot, screen):
         match, game = screen.match, screen.match.game
         while not match.over:
             length = len(game.history)
@@ -34,22 +34,22 @@ async def test_a_whole_game(house, home, spec, seats):
             assert len(game.history) > length
             await eventually(lambda: match.my_turn or match.over)
         assert "has won" in text_of(screen.status)
-    house.profile.flush()
+    context.profile.flush()
     [saved] = saved_games(home)
     assert (saved["moves"], saved["result"]) == (game.history_words(), RESULT_WORDS[game.result])
 
 
 @on_loop
-async def test_a_second_space_spends_nothing_and_keys_in_a_burst_keep_their_order(house):
-    async with playing(house, "triumph") as (pilot, screen):
+async def test_a_second_space_spends_nothing_and_keys_in_a_burst_keep_their_order(context):
+    async with playing(context, "triumph") as (pilot, screen):
         await burst(pilot, "space", "space", "left", "enter", "space", "9", "u")
         assert screen.match.game.history_words()[1::2] == ["0,1", "2,2"]
         assert "never taken back" in text_of(screen.status)
 
 
 @on_loop
-async def test_the_mouse_rolls_and_plays(house):
-    async with playing(house, "triumph") as (pilot, screen):
+async def test_the_mouse_rolls_and_plays(context):
+    async with playing(context, "triumph") as (pilot, screen):
         [(die, _roll)] = screen.board.buttons
         await pilot.click(screen.board, die.offset)
         await pilot.click(screen.board, screen.board.places[2].offset)
@@ -57,8 +57,8 @@ async def test_the_mouse_rolls_and_plays(house):
 
 
 @on_loop
-async def test_the_counter_is_always_there_and_pressure_is_announced_once(house):
-    async with playing(house, "triumph pressure=on", THIRTY_MOVES.removesuffix("2,2 ")) as (pilot, screen):
+async def test_the_counter_is_always_there_and_pressure_is_announced_once(context):
+    async with playing(context, "triumph pressure=on", THIRTY_MOVES.removesuffix("2,2 ")) as (pilot, screen):
         assert "Move 30" in text_of(screen.board) and not pilot.app._notifications
         await pilot.press("9")
         assert "Move 31" in text_of(screen.board) and "Pressure is" in text_of(screen.board)
@@ -68,8 +68,8 @@ async def test_the_counter_is_always_there_and_pressure_is_announced_once(house)
 
 
 @on_loop
-async def test_a_lock_refuses_and_a_win_reaches_the_leaderboard(house):
-    async with playing(house, "triumph", TRIUMPH_FOR_X.removesuffix("2,0"), (PERSON, "hard")) as (pilot, screen):
+async def test_a_lock_refuses_and_a_win_reaches_the_leaderboard(context):
+    async with playing(context, "triumph", TRIUMPH_FOR_X.removesuffix("2,0"), (PERSON, "hard")) as (pilot, screen):
         assert text_of(screen.board).count("LOCKED") == 2
         await pilot.press("1")
         assert "a 12 is locked for good" in text_of(screen.status)
@@ -77,12 +77,12 @@ async def test_a_lock_refuses_and_a_win_reaches_the_leaderboard(house):
         assert text_of(screen.board).count("* LOCKED *") == 3 and "won 1, lost 0, drawn 0" in shown(pilot.app)
         await pilot.press("escape", "up", "enter")
         assert [line.split()[1:-1] for line in shown(pilot.app).splitlines() if "hard" in line] == [["hard", *"100"]]
-    assert house.profile.leaderboard() == {"hard": WinsAndLosses(wins=1)}
+    assert context.profile.leaderboard() == {"hard": WinsAndLosses(wins=1)}
 
 
 @on_loop
-async def test_z_takes_back_one_pip_but_neither_the_roll_nor_an_ended_turn(house):
-    async with playing(house, "tachon", "r3") as (pilot, screen):
+async def test_z_takes_back_one_pip_but_neither_the_roll_nor_an_ended_turn(context):
+    async with playing(context, "tachon", "r3") as (pilot, screen):
         game = screen.match.game
         await pilot.press("1", "2")
         assert "20 of 20 left" in text_of(screen.board) and "18 of 20 left" in text_of(screen.board)
@@ -95,11 +95,11 @@ async def test_z_takes_back_one_pip_but_neither_the_roll_nor_an_ended_turn(house
 
 
 @on_loop
-async def test_m_silences_the_bell(house, monkeypatch):
-    async with playing(house, "tachon size=1", "r3") as (pilot, _screen):
+async def test_m_silences_the_bell(context, monkeypatch):
+    async with playing(context, "tachon size=1", "r3") as (pilot, _screen):
         rings = []
         monkeypatch.setattr(pilot.app, "bell", lambda: rings.append(1))
         await pilot.press("1")
         assert len(rings) == 1
         await pilot.press("m", "2")
-        assert len(rings) == 1 and not house.profile.settings.sound
+        assert len(rings) == 1 and not context.profile.settings.sound

@@ -11,11 +11,11 @@ from ninefold.play.profile import Profile
 from ninefold.terminal.screens.menu import MenuScreen
 from tests.ninefold.terminal.rig import (
     HOT_SEAT,
-    at_table,
     burst,
     eventually,
     on_loop,
     playing,
+    running,
     saved_games,
     shown,
     text_of,
@@ -32,9 +32,9 @@ FIVE_FOR_X = "h9 a3 h10 a5 h11 a7 h12"
 
 
 @on_loop
-async def test_a_move_is_typed_and_the_board_is_labelled_as_it_is_typed(house):
-    house.profile.choose(notation="a1")
-    async with playing(house, "gomoku") as (pilot, screen):
+async def test_a_move_is_typed_and_the_board_is_labelled_as_it_is_typed(context):
+    context.profile.choose(notation="a1")
+    async with playing(context, "gomoku") as (pilot, screen):
         await burst(pilot, *":H9", "backspace", "8", "enter", *":l1", "escape", *":0 14", "enter", *":u", "enter")
         assert screen.match.game.history_words() == ["7,7", "0,14"] and "U is no move" in text_of(screen.status)
         rows, (x, y, *_size) = text_of(screen.board).split("\n"), place_of(screen.board, "h8")
@@ -43,8 +43,8 @@ async def test_a_move_is_typed_and_the_board_is_labelled_as_it_is_typed(house):
 
 
 @on_loop
-async def test_a_roll_cannot_be_typed_in_a_game(house):
-    async with playing(house, "triumph") as (pilot, screen):
+async def test_a_roll_cannot_be_typed_in_a_game(context):
+    async with playing(context, "triumph") as (pilot, screen):
         await burst(pilot, *":r6", "enter")
         assert not screen.match.game.history and "Roll first" in text_of(screen.status)
 
@@ -59,8 +59,8 @@ def test_the_last_labels_of_a_printed_board_can_be_typed(spec, notation):
 
 
 @on_loop
-async def test_a_forbidden_cell_is_marked_and_refused(house):
-    async with playing(house, "renju", TWO_THREES) as (pilot, screen):
+async def test_a_forbidden_cell_is_marked_and_refused(context):
+    async with playing(context, "renju", TWO_THREES) as (pilot, screen):
         await pilot.press("left")
         assert cell(screen.board, "h8") == " ⊘ " and text_of(screen.board).count("⊘") == 1
         await pilot.press("right")
@@ -81,24 +81,24 @@ def test_forbidden_cells_are_listed_line_by_line():
     ("answers", "opener", "stones"),
     [("x o15", "p2", 3), ("o o15", "p1", 3), ("two o15 o1 x m15", "p1", 5), ("two o15 o1 o m15", "p2", 5)],
 )
-def test_every_way_through_swap2_survives_a_stop_at_any_step(house, home, answers, opener, stones):
-    match = house.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
+def test_every_way_through_swap2_survives_a_stop_at_any_step(context, home, answers, opener, stones):
+    match = context.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
     for word in f"h8 a1 c1 {answers} {FIVE_FOR_X}".split():
         if choices := {choice.word: choice for choice in match.choices}:
             choices[word].take()
         else:
             match.offer(match.game.parse_move(word))
             before = match.seats, match.status()
-            match = match if match.over else house.resume(house.profile.unfinished())
+            match = match if match.over else context.resume(context.profile.unfinished())
             assert (match.seats, match.status()) == before
-    house.profile.flush()
+    context.profile.flush()
     [saved] = saved_games(home)
     assert (saved["result"], saved["opener"], saved["opening"]) == ("p1win", opener, stones)
     assert saved["players"][int(opener[1]) - 1] == "person-1"
 
 
-def test_only_an_answer_that_is_under_way_can_be_taken_back(house):
-    match = house.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
+def test_only_an_answer_that_is_under_way_can_be_taken_back(context):
+    match = context.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
     for move in (0, 1, 2):
         assert match.can_undo == (move > 0)
         match.offer(move)
@@ -122,9 +122,9 @@ def test_the_engine_takes_the_side_that_is_winning():
 
 
 @on_loop
-async def test_the_engine_opens_from_the_menu_and_a_key_takes_a_side(house):
-    house.profile.choose(last=Lineup("renju", ("easy", PERSON), swap2=True))
-    async with at_table(house, partial(MenuScreen, house)) as pilot:
+async def test_the_engine_opens_from_the_menu_and_a_key_takes_a_side(context):
+    context.profile.choose(last=Lineup("renju", ("easy", PERSON), swap2=True))
+    async with running(context, partial(MenuScreen, context)) as pilot:
         assert re.search("The opener .* Engine", shown(pilot.app))
         await pilot.press("enter")
         match = pilot.app.screen.match
@@ -133,5 +133,5 @@ async def test_the_engine_opens_from_the_menu_and_a_key_takes_a_side(house):
         await pilot.press("x")
         await eventually(lambda: len(match.game.history) == 4)
         assert match.my_turn and "▸✘ You" in shown(pilot.app)
-    house.profile.flush()
+    context.profile.flush()
     assert Profile.open().settings.last.swap2

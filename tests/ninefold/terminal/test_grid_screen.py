@@ -47,15 +47,15 @@ def arrows_to(board, move):
 
 
 @on_loop
-async def test_a_game_between_two_people_is_played_saved_and_followed_by_another(house, home):
-    async with playing(house, "classic") as (pilot, screen):
+async def test_a_game_between_two_people_is_played_saved_and_followed_by_another(context, home):
+    async with playing(context, "classic") as (pilot, screen):
         await burst(pilot, "up", "left", "enter", "down", "enter", "up", "right", "space")
         await burst(pilot, "down", "enter", "up", "right", "enter")
         assert "✘ has won" in shown(pilot.app)
         assert [word for word in X_WINS if re.fullmatch(r"\*.*\*", cell(screen.board, word))] == ["0,0", "1,0", "2,0"]
         await pilot.press("n")
         assert "✘ to move anywhere" in shown(pilot.app)
-    house.profile.flush()
+    context.profile.flush()
     assert [(game["moves"], game["result"]) for game in saved_games(home)] == [(X_WINS, "p1win")]
 
 
@@ -69,9 +69,9 @@ async def test_a_game_between_two_people_is_played_saved_and_followed_by_another
     ],
 )
 @on_loop
-async def test_a_whole_game_against_the_engine(house, home, spec, seats, mouse):
+async def test_a_whole_game_against_the_engine(context, home, spec, seats, mouse):
     rng = Random(5)
-    async with playing(house, spec, seats=seats) as (pilot, screen):
+    async with playing(context, spec, seats=seats) as (pilot, screen):
         match, board, game = screen.match, screen.board, screen.match.game
         while not match.over:
             if match.my_turn:
@@ -83,14 +83,14 @@ async def test_a_whole_game_against_the_engine(house, home, spec, seats, mouse):
                 assert game.history[ply] == move
             await eventually(lambda: match.my_turn or match.over)
         assert re.search("has won|is drawn", text_of(screen.status))
-    house.profile.flush()
+    context.profile.flush()
     [saved] = saved_games(home)
     assert (saved["moves"], saved["result"]) == (game.history_words(), RESULT_WORDS[game.result])
 
 
 @on_loop
-async def test_the_area_the_last_move_a_won_block_and_the_preview_show_without_colours(house):
-    async with playing(house, "ultimate", CENTRE_WON) as (pilot, screen):
+async def test_the_area_the_last_move_a_won_block_and_the_preview_show_without_colours(context):
+    async with playing(context, "ultimate", CENTRE_WON) as (pilot, screen):
         board = screen.board
         await pilot.hover(board, place_of(board, "8,6").offset)
         expected = {"8,6": "[✘]", "7,7": " · ", "6,0": " ▫ ", "0,0": "   ", "7,1": " ✘ ", "5,5": "(●)"}
@@ -102,8 +102,8 @@ async def test_the_area_the_last_move_a_won_block_and_the_preview_show_without_c
 
 
 @on_loop
-async def test_a_refused_move_is_explained_and_changes_nothing(house):
-    async with playing(house, "ultimate", "4,4") as (pilot, screen):
+async def test_a_refused_move_is_explained_and_changes_nothing(context):
+    async with playing(context, "ultimate", "4,4") as (pilot, screen):
         for word, reason in (("0,0", "you must play in 3,3 to 5,5"), ("4,4", "that cell is taken")):
             await pilot.click(screen.board, place_of(screen.board, word).offset)
             assert f"Illegal move {word}: {reason}" in text_of(screen.status)
@@ -111,14 +111,14 @@ async def test_a_refused_move_is_explained_and_changes_nothing(house):
 
 
 @on_loop
-async def test_a_resumed_game_shows_its_last_move(house):
-    async with playing(house, "gomoku", "0,0 1,9") as (_pilot, screen):
+async def test_a_resumed_game_shows_its_last_move(context):
+    async with playing(context, "gomoku", "0,0 1,9") as (_pilot, screen):
         assert cell(screen.board, "1,9") == "(●)"
 
 
 @on_loop
-async def test_a_large_board_follows_the_allowed_area_and_home_comes_back_to_it(house):
-    async with playing(house, "meta") as (pilot, screen):
+async def test_a_large_board_follows_the_allowed_area_and_home_comes_back_to_it(context):
+    async with playing(context, "meta") as (pilot, screen):
         board, game = screen.board, screen.match.game
 
         def area_shows():
@@ -134,16 +134,16 @@ async def test_a_large_board_follows_the_allowed_area_and_home_comes_back_to_it(
 
 
 @on_loop
-async def test_the_largest_board_can_be_played_and_its_slices_are_named(house):
-    async with playing(house, "S16 N4 D4") as (pilot, screen):
+async def test_the_largest_board_can_be_played_and_its_slices_are_named(context):
+    async with playing(context, "S16 N4 D4") as (pilot, screen):
         await pilot.press("enter", "enter")
         assert len(screen.match.game.history) == 2
         assert re.search(r"z=\d+ t=\d+", text_of(screen.board))
 
 
 @on_loop
-async def test_a_hint_and_the_evaluation_find_a_win_and_the_bar_can_be_hidden(house):
-    async with playing(house, "classic", "0,0 0,1 1,0 1,1") as (pilot, screen):
+async def test_a_hint_and_the_evaluation_find_a_win_and_the_bar_can_be_hidden(context):
+    async with playing(context, "classic", "0,0 0,1 1,0 1,1") as (pilot, screen):
         await eventually(lambda: "✘ 100%" in text_of(screen.panel))
         await pilot.press("v", "h")
         await eventually(lambda: "»" in cell(screen.board, "2,0"))
@@ -153,8 +153,8 @@ async def test_a_hint_and_the_evaluation_find_a_win_and_the_bar_can_be_hidden(ho
 
 
 @on_loop
-async def test_keys_work_while_the_engine_thinks_and_undo_stops_it(house):
-    async with playing(house._replace(movetime=3_600_000), "meta", seats=(PERSON, "max")) as (pilot, screen):
+async def test_keys_work_while_the_engine_thinks_and_undo_stops_it(context):
+    async with playing(context._replace(movetime=3_600_000), "meta", seats=(PERSON, "max")) as (pilot, screen):
         await burst(pilot, "enter")
         before = text_of(screen.board)
         await burst(pilot, "right")
@@ -166,8 +166,8 @@ async def test_keys_work_while_the_engine_thinks_and_undo_stops_it(house):
 
 
 @on_loop
-async def test_undo_takes_back_the_engines_replies_too(house):
-    async with playing(house, "S5 T3", "0,0 1,0 2,0 0,1 1,1 2,1", (PERSON, "easy", "easy")) as (pilot, screen):
+async def test_undo_takes_back_the_engines_replies_too(context):
+    async with playing(context, "S5 T3", "0,0 1,0 2,0 0,1 1,1 2,1", (PERSON, "easy", "easy")) as (pilot, screen):
         await pilot.press("u")
         assert screen.match.game.history_words() == ["0,0", "1,0", "2,0"]
         await pilot.press("u", "u")
@@ -175,12 +175,12 @@ async def test_undo_takes_back_the_engines_replies_too(house):
 
 
 @on_loop
-async def test_a_look_changes_glyphs_and_colours_and_moves_nothing(house):
+async def test_a_look_changes_glyphs_and_colours_and_moves_nothing(context):
     def outline(app):
         return re.sub(r"[^a-z0-9 \n]", "#", shown(app))
 
-    house.profile.choose(evaluation=False)
-    async with playing(house, "S3 N2 T4", "4,4 3,3 0,0 1,1") as (pilot, screen):
+    context.profile.choose(evaluation=False)
+    async with playing(context, "S3 N2 T4", "4,4 3,3 0,0 1,1") as (pilot, screen):
         pictures, outlines = {}, set()
         for _ in LOOKS:
             pictures[pilot.app.theme] = shown(pilot.app), screen.board.ground
@@ -216,8 +216,8 @@ def test_a_long_move_is_not_broken_inside_a_number():
 
 
 @on_loop
-async def test_a_game_that_nobody_can_win_says_so(house):
-    async with playing(house, "classic", "0,0 1,1 2,2 1,0 1,2 0,2 2,0") as (pilot, screen):
+async def test_a_game_that_nobody_can_win_says_so(context):
+    async with playing(context, "classic", "0,0 1,1 2,2 1,0 1,2 0,2 2,0") as (pilot, screen):
         assert "Nobody" not in shown(pilot.app)
         await burst(pilot, *":2,1", "enter")
         assert "Nobody can win any more" in prose_of(screen.panel)
@@ -225,9 +225,9 @@ async def test_a_game_that_nobody_can_win_says_so(house):
 
 @pytest.mark.parametrize("spec", ["S4 N3", "S3 N3 D3", "L3 S4 N2 D4"])
 @on_loop
-async def test_the_view_of_a_window_paints_it_as_the_view_of_the_whole_board_does(house, monkeypatch, spec):
+async def test_the_view_of_a_window_paints_it_as_the_view_of_the_whole_board_does(context, monkeypatch, spec):
     rng = Random(3)
-    async with playing(house, spec) as (_pilot, screen):
+    async with playing(context, spec) as (_pilot, screen):
         board, game = screen.board, screen.match.game
         for _ in range(12):
             for _ in range(150):

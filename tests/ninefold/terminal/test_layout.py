@@ -10,7 +10,7 @@ from ninefold.play.words import LANGUAGES, _
 from ninefold.terminal.screens.frame import KeyBar, Page
 from ninefold.terminal.screens.lesson import LessonScreen
 from ninefold.terminal.screens.menu import MenuScreen
-from tests.ninefold.terminal.rig import at_table, eventually, match_after, on_loop, playing, prose_of, shown, text_of
+from tests.ninefold.terminal.rig import eventually, match_after, on_loop, playing, prose_of, running, shown, text_of
 
 LARGEST_TACHON = "tachon chars=10 size=8 kill=lost wasted=erase erase=dead"
 MOST_RULES = "L2 S3 N3 D3 line=exact free=nearest send=mirror tiebreak=count"
@@ -26,9 +26,9 @@ async def survives_resizing(pilot):
 
 @pytest.mark.parametrize(("spec", "moves"), [("ultimate", "4,4"), ("triumph", "r6 0,0 r2"), (LARGEST_TACHON, "r6 a")])
 @on_loop
-async def test_a_game_and_its_help_are_as_they_were_after_resizing(house, spec, moves):
-    house.profile.choose(evaluation=False)
-    async with playing(house, spec, moves) as (pilot, _screen):
+async def test_a_game_and_its_help_are_as_they_were_after_resizing(context, spec, moves):
+    context.profile.choose(evaluation=False)
+    async with playing(context, spec, moves) as (pilot, _screen):
         before = shown(pilot.app)
         await survives_resizing(pilot)
         assert shown(pilot.app) == before
@@ -40,8 +40,8 @@ async def test_a_game_and_its_help_are_as_they_were_after_resizing(house, spec, 
 
 
 @on_loop
-async def test_a_study_is_as_it_was_after_resizing(house):
-    async with playing(house, "S3 N3 T4", "13,13 12,12") as (pilot, _screen):
+async def test_a_study_is_as_it_was_after_resizing(context):
+    async with playing(context, "S3 N3 T4", "13,13 12,12") as (pilot, _screen):
         await pilot.press("s")
         await eventually(lambda: pilot.app.screen.board.candidates and len(pilot.app.workers) == 1)
         before = text_of(pilot.app.screen.panel)
@@ -49,10 +49,10 @@ async def test_a_study_is_as_it_was_after_resizing(house):
         assert text_of(pilot.app.screen.panel) == before
 
 
-@pytest.mark.parametrize("opening", [MenuScreen, lambda _house: LessonScreen()], ids=["menu", "lesson"])
+@pytest.mark.parametrize("opening", [MenuScreen, lambda _context: LessonScreen()], ids=["menu", "lesson"])
 @on_loop
-async def test_the_other_screens_are_as_they_were_after_resizing(house, opening):
-    async with at_table(house, partial(opening, house)) as pilot:
+async def test_the_other_screens_are_as_they_were_after_resizing(context, opening):
+    async with running(context, partial(opening, context)) as pilot:
         await pilot.press("n")
         before = shown(pilot.app)
         await survives_resizing(pilot)
@@ -60,8 +60,8 @@ async def test_the_other_screens_are_as_they_were_after_resizing(house, opening)
 
 
 @on_loop
-async def test_the_presets_that_are_said_to_fit_do(house):
-    async with playing(house, "classic") as (_pilot, screen):
+async def test_the_presets_that_are_said_to_fit_do(context):
+    async with playing(context, "classic") as (_pilot, screen):
         fitting = set()
         for spec in set(GAMES) - {"triumph", "tachon"}:
             screen.board.take(new_game(spec))
@@ -70,8 +70,8 @@ async def test_the_presets_that_are_said_to_fit_do(house):
 
 
 @on_loop
-async def test_the_largest_tachon_shows_every_square(house):
-    async with playing(house, LARGEST_TACHON, "r6 a") as (_pilot, screen):
+async def test_the_largest_tachon_shows_every_square(context):
+    async with playing(context, LARGEST_TACHON, "r6 a") as (_pilot, screen):
         board = text_of(screen.board)
         assert (board.count("■"), board.count("×"), board.count("a b c d e f g h i j")) == (159, 1, 2)
 
@@ -79,9 +79,9 @@ async def test_the_largest_tachon_shows_every_square(house):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("spec", [MOST_RULES, "renju", "triumph pressure=on six=on", LARGEST_TACHON])
 @on_loop
-async def test_the_help_and_the_way_to_it_are_not_cut(house, language, spec):
-    house.profile.choose(language=language)
-    async with playing(house, spec) as (pilot, screen):
+async def test_the_help_and_the_way_to_it_are_not_cut(context, language, spec):
+    context.profile.choose(language=language)
+    async with playing(context, spec) as (pilot, screen):
         assert f"? {_('help')}  ^Q {_('quit')}" in text_of(screen.query_one(KeyBar))
         await pilot.press("question_mark")
         page, read = pilot.app.screen, ""
@@ -96,11 +96,11 @@ async def test_the_help_and_the_way_to_it_are_not_cut(house, language, spec):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @on_loop
-async def test_no_setting_is_cut_or_covered(house, language):
-    house.profile.choose(language=language, look="bowling")
+async def test_no_setting_is_cut_or_covered(context, language):
+    context.profile.choose(language=language, look="bowling")
     for spec in ("L3 S4 N3 T4 free=nearest tiebreak=count", "S2 N4 T4", "renju", LARGEST_TACHON.replace("=8", "=2-8")):
-        match_after(house, spec)
-        async with at_table(house, partial(MenuScreen, house)) as pilot:
+        match_after(context, spec)
+        async with running(context, partial(MenuScreen, context)) as pilot:
             form = pilot.app.screen.form
             for row in form.rows():
                 assert f"{row.label} ◂ {row.value} ▸".removesuffix(" ◂  ▸") in prose_of(form)

@@ -6,7 +6,7 @@ from ninefold.play.lessons import LESSONS, STEPS, Attempt, Demo, Exercise, farew
 from ninefold.play.words import LANGUAGES, _
 from ninefold.terminal.screens.frame import Page
 from ninefold.terminal.screens.lesson import LessonScreen
-from tests.ninefold.terminal.rig import at_table, burst, eventually, on_loop, prose_of, shown, transcript
+from tests.ninefold.terminal.rig import burst, eventually, on_loop, prose_of, running, shown, transcript
 
 TASKS = [place for place, (_lesson, step) in enumerate(STEPS) if isinstance(step, Exercise)]
 
@@ -62,10 +62,10 @@ def test_a_demonstration_is_legal_and_ends_as_it_says(place):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @on_loop
-async def test_the_whole_course_on_the_screen_with_every_text_in_view(house, language, monkeypatch):
+async def test_the_whole_course_on_the_screen_with_every_text_in_view(context, language, monkeypatch):
     monkeypatch.setattr("ninefold.terminal.screens.lesson.SECONDS_TO_READ", 3600)
-    house.profile.choose(language=language)
-    async with at_table(house, LessonScreen) as pilot:
+    context.profile.choose(language=language)
+    async with running(context, LessonScreen) as pilot:
         screen = pilot.app.screen
 
         def all_shows():
@@ -85,10 +85,10 @@ async def test_the_whole_course_on_the_screen_with_every_text_in_view(house, lan
 
 
 @on_loop
-async def test_a_demonstration_plays_by_itself_and_can_be_seen_again(house, monkeypatch):
+async def test_a_demonstration_plays_by_itself_and_can_be_seen_again(context, monkeypatch):
     for name in ("SECONDS_TO_READ", "SECONDS_TO_AIM", "SECONDS_PER_CELL"):
         monkeypatch.setattr(f"ninefold.terminal.screens.lesson.{name}", 0)
-    async with at_table(house, lambda: LessonScreen(2)) as pilot:
+    async with running(context, lambda: LessonScreen(2)) as pilot:
         screen = pilot.app.screen
         await eventually(lambda: screen.attempt.done)
         first = screen.attempt

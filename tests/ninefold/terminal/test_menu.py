@@ -11,7 +11,7 @@ from ninefold.play.draft import GAMES, Draft
 from ninefold.play.lineup import PERSON, Lineup
 from ninefold.play.profile import Profile
 from ninefold.terminal.screens.menu import MenuScreen
-from tests.ninefold.terminal.rig import at_table, burst, on_loop, shown
+from tests.ninefold.terminal.rig import burst, on_loop, running, shown
 
 
 def draft_of(spec):
@@ -28,8 +28,8 @@ def test_every_preset_is_on_the_menu():
 
 
 @on_loop
-async def test_a_game_is_set_up_left_and_continued(house):
-    async with at_table(house, partial(MenuScreen, house)) as pilot:
+async def test_a_game_is_set_up_left_and_continued(context):
+    async with running(context, partial(MenuScreen, context)) as pilot:
         await burst(pilot, "down", "tab", "right", "down", "left", "down", "down", "down", "right")
         await burst(pilot, *["down"] * 3, "left", "left", "enter")
         lineup = Lineup("L3 S4 N1 T3", (PERSON, PERSON, "normal"))
@@ -43,18 +43,18 @@ async def test_a_game_is_set_up_left_and_continued(house):
 
 
 @on_loop
-async def test_the_mouse_sets_the_look_the_sound_and_the_language_for_good(house):
-    async with at_table(house, partial(MenuScreen, house)) as pilot:
+async def test_the_mouse_sets_the_look_the_sound_and_the_language_for_good(context):
+    async with running(context, partial(MenuScreen, context)) as pilot:
         for text in ("Toy Block Table", "  on  ", "7,7", "English", "Tachón", "iguales", "Tachón"):
             await click_on(pilot, text)
         assert "debe tirar" in shown(pilot.app) and "size=2-6" in pilot.app.screen.match.lineup.spec
-    house.profile.flush()
+    context.profile.flush()
     assert Profile.open().settings[:3] == ("bowling", "es", False) and Profile.open().settings.notation == "a1"
 
 
 @on_loop
-async def test_the_lessons_open_from_the_menu_and_lead_back(house):
-    async with at_table(house, partial(MenuScreen, house)) as pilot:
+async def test_the_lessons_open_from_the_menu_and_lead_back(context):
+    async with running(context, partial(MenuScreen, context)) as pilot:
         await pilot.press("up", "up", "enter")
         assert "Lesson 1" in shown(pilot.app)
         await pilot.press("escape")

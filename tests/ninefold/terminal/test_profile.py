@@ -20,12 +20,12 @@ DOCUMENTS = ["settings.json", "leaderboard.json", "unfinished.json"]
 RECORD = GameRecord("S3 N1", ["a", "b"], X_WINS, "p1win")
 COUNTING = f"""
 from engine.record import GameRecord
-from ninefold.play.profile import Profile, Tally
+from ninefold.play.profile import Profile, WinsAndLosses
 profile = Profile.open()
 print(flush=True)
 input()
 for _ in range(40):
-    profile.count("easy", Tally(wins=1))
+    profile.count("easy", WinsAndLosses(wins=1))
     profile.finish("", {RECORD!r})
 profile.flush()
 """
@@ -59,10 +59,10 @@ def test_the_files_of_version_1_are_still_read(samples, home):
     assert next(read_games(home / "games.jsonl")).moves == X_WINS
 
 
-def test_every_file_carries_its_version(house, home):
-    match_after(house, "triumph", TRIUMPH_FOR_X, (PERSON, "easy"))
-    match_after(house, "classic", "1,1")
-    house.profile.flush()
+def test_every_file_carries_its_version(context, home):
+    match_after(context, "triumph", TRIUMPH_FOR_X, (PERSON, "easy"))
+    match_after(context, "classic", "1,1")
+    context.profile.flush()
     versions = {path.name: json.loads(path.read_text())["version"] for path in home.glob("*.json*")}
     assert versions == {"settings.json": 2, "unfinished.json": 2, "leaderboard.json": 1, "games.jsonl": 1}
 
@@ -130,17 +130,17 @@ def test_another_programs_file_is_left_as_it_is(samples, home, name, theirs):
     assert ["another program's" in warning for warning in profile.warnings] == [True]
 
 
-def test_a_new_game_sets_the_unfinished_one_aside(house, home):
+def test_a_new_game_sets_the_unfinished_one_aside(context, home):
     disk = threading.Event()
-    house.profile._disk.submit(disk.wait, PATIENCE)
+    context.profile._disk.submit(disk.wait, PATIENCE)
     for spec, moves in ("classic", "0,0 0,1 1,0 1,1"), ("cube", "1,1,1"), ("qubic", "0,0,0 1,1,1"):
-        match_after(house, spec, moves)
+        match_after(context, spec, moves)
     disk.set()
-    house.profile.flush()
+    context.profile.flush()
     path = home / "set-aside.jsonl"
     assert [(game.moves, game.result) for game in read_games(path)] == [(X_WINS[:4], "none"), (["1,1,1"], "none")]
     assert transcript(X_WINS[4], "play", "--record", str(path), "--number", "1", *HOT_SEAT)[-1] == "x has won"
-    assert house.profile.unfinished().moves == ("0,0,0", "1,1,1")
+    assert context.profile.unfinished().moves == ("0,0,0", "1,1,1")
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole(samples, monkeypatch):
@@ -154,18 +154,18 @@ def test_a_write_that_fails_leaves_the_old_file_whole(samples, monkeypatch):
     assert read_all()[1] == samples
 
 
-def test_a_game_goes_on_without_its_folder(house, home):
+def test_a_game_goes_on_without_its_folder(context, home):
     (home / "file").touch()
-    house = house._replace(profile=Profile(home / "file", home / "file"))
-    assert match_after(house, "classic", " ".join(X_WINS)).result == 0
-    house.profile.flush()
-    assert any("games.jsonl" in warning for warning in house.profile.warnings)
+    context = context._replace(profile=Profile(home / "file", home / "file"))
+    assert match_after(context, "classic", " ".join(X_WINS)).result == 0
+    context.profile.flush()
+    assert any("games.jsonl" in warning for warning in context.profile.warnings)
 
 
-def test_a_cut_line_does_not_swallow_the_next_game(house, home):
+def test_a_cut_line_does_not_swallow_the_next_game(context, home):
     (home / "games.jsonl").write_text('{"game":')
-    house.profile.finish("", RECORD)
-    house.profile.flush()
+    context.profile.finish("", RECORD)
+    context.profile.flush()
     assert (home / "games.jsonl").read_text() == '{"game":\n' + RECORD.to_line()
 
 
@@ -190,23 +190,23 @@ def test_two_copies_at_once_lose_no_result(home):
     assert Profile.open().leaderboard() == {"easy": WinsAndLosses(wins=80)} and len(saved_games(home)) == 80
 
 
-def test_two_copies_keep_each_others_settings_and_unfinished_game(house):
-    other = house._replace(profile=Profile.open())
-    mine = match_after(house, "classic", " ".join(X_WINS[:-1]))
-    house.profile.flush()
+def test_two_copies_keep_each_others_settings_and_unfinished_game(context):
+    other = context._replace(profile=Profile.open())
+    mine = match_after(context, "classic", " ".join(X_WINS[:-1]))
+    context.profile.flush()
     match_after(other, "cube", "1,1,1")
     other.profile.choose(look="mission")
     other.profile.flush()
     mine.submit(mine.game.parse_move(X_WINS[-1]))
-    house.profile.choose(sound=False)
-    house.profile.flush()
+    context.profile.choose(sound=False)
+    context.profile.flush()
     settings, _leaderboard, kept = read_all()[1]
     assert (settings.look, settings.sound, kept.moves) == ("mission", False, ("1,1,1",))
 
 
-def test_quick_moves_are_saved_once_and_not_played_through_again(house, monkeypatch):
-    profile, disk, written = house.profile, threading.Event(), []
-    match = match_after(house, "classic", "1,1")
+def test_quick_moves_are_saved_once_and_not_played_through_again(context, monkeypatch):
+    profile, disk, written = context.profile, threading.Event(), []
+    match = match_after(context, "classic", "1,1")
     profile.flush()
     with monkeypatch.context() as patch:
         patch.setattr(Unfinished, "game", None)
@@ -221,6 +221,6 @@ def test_quick_moves_are_saved_once_and_not_played_through_again(house, monkeypa
     assert len(written) == 1 and Profile.open().unfinished().moves == ("1,1", "0,0", "0,1")
 
 
-def test_an_unfinished_game_keeps_its_deal(house):
-    match = match_after(house, "tachon chars=10 size=1-8", "r1 a")
-    assert house.resume(house.profile.unfinished()).game.fen() == match.game.fen()
+def test_an_unfinished_game_keeps_its_deal(context):
+    match = match_after(context, "tachon chars=10 size=1-8", "r1 a")
+    assert context.resume(context.profile.unfinished()).game.fen() == match.game.fen()

@@ -45,35 +45,35 @@ def test_outside_a_series_the_seats_stay():
     assert lineup.after(1, Random(1)) == lineup
 
 
-def test_only_triumph_between_a_person_and_the_engine_is_counted(house):
-    match_after(house, "triumph", TRIUMPH_FOR_X, (PERSON, "easy"))
-    match_after(house, "triumph", TRIUMPH_FOR_X, ("hard", PERSON))
-    match_after(house, "triumph", TRIUMPH_FOR_X)
-    match_after(house, "triumph", TRIUMPH_FOR_X, ("easy", "max"))
-    match_after(house, "tachon chars=3 size=1", "r3 a b c", (PERSON, "easy"))
-    last = match_after(house, "triumph", DRAWN, (PERSON, "easy"))
-    assert house.profile.leaderboard() == {"easy": WinsAndLosses(wins=1, draws=1), "hard": WinsAndLosses(losses=1)}
-    assert last.title == last.sequel().title == "won 1, lost 1, drawn 1"
+def test_only_triumph_between_a_person_and_the_engine_is_counted(context):
+    match_after(context, "triumph", TRIUMPH_FOR_X, (PERSON, "easy"))
+    match_after(context, "triumph", TRIUMPH_FOR_X, ("hard", PERSON))
+    match_after(context, "triumph", TRIUMPH_FOR_X)
+    match_after(context, "triumph", TRIUMPH_FOR_X, ("easy", "max"))
+    match_after(context, "tachon chars=3 size=1", "r3 a b c", (PERSON, "easy"))
+    last = match_after(context, "triumph", DRAWN, (PERSON, "easy"))
+    assert context.profile.leaderboard() == {"easy": WinsAndLosses(wins=1, draws=1), "hard": WinsAndLosses(losses=1)}
+    assert last.title == last.next_game().title == "won 1, lost 1, drawn 1"
 
 
-def test_a_series_goes_on_after_an_interruption(house):
-    first = house.begin(Lineup.of("triumph", new_game("triumph")))
+def test_a_series_goes_on_after_an_interruption(context):
+    first = context.begin(Lineup.of("triumph", new_game("triumph")))
     *most, winning = map(first.game.parse_move, ("r1 0,1 " + TRIUMPH_FOR_X).split())
     for move in most:
         first.submit(move)
-    resumed = house.resume(house.profile.unfinished())
+    resumed = context.resume(context.profile.unfinished())
     resumed.submit(winning)
-    assert resumed.result == 1 and resumed.sequel().lineup.seats[1] == PERSON
+    assert resumed.result == 1 and resumed.next_game().lineup.seats[1] == PERSON
 
 
 @on_loop
-async def test_engines_alone_stop_at_a_limit(house, home, monkeypatch):
+async def test_engines_alone_stop_at_a_limit(context, home, monkeypatch):
     monkeypatch.setattr("ninefold.play.local.LONGEST_UNATTENDED_GAME", 6)
-    match = match_after(house, "triumph", seats=("easy", "easy"))
-    running = asyncio.create_task(match.run())
+    match = match_after(context, "triumph", seats=("easy", "easy"))
+    engines = asyncio.create_task(match.run())
     await eventually(lambda: match.over)
-    running.cancel()
-    assert house.profile.unfinished() is None
+    engines.cancel()
+    assert context.profile.unfinished() is None
     assert [(len(game["moves"]), game["result"], game["reason"]) for game in saved_games(home)] == [
         (6, "draw", "length")
     ]

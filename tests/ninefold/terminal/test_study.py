@@ -18,13 +18,13 @@ from tests.ninefold.terminal.rig import (
     HOT_SEAT,
     TRIUMPH_FOR_X,
     X_WINS,
-    at_table,
     burst,
     eventually,
     on_loop,
     piped,
     playing,
     prose_of,
+    running,
     saved_games,
     shown,
     text_of,
@@ -37,8 +37,8 @@ pytestmark = pytest.mark.usefixtures("home")
 
 
 @on_loop
-async def test_a_game_is_stepped_through_varied_and_left_as_it_was(house):
-    async with playing(house, "classic", " ".join(X_WINS)) as (pilot, played):
+async def test_a_game_is_stepped_through_varied_and_left_as_it_was(context):
+    async with playing(context, "classic", " ".join(X_WINS)) as (pilot, played):
         await pilot.press("s", "b")
         screen = pilot.app.screen
         words = screen.match.game.history_words
@@ -57,8 +57,8 @@ async def test_a_game_is_stepped_through_varied_and_left_as_it_was(house):
 
 
 @on_loop
-async def test_a_game_is_pasted_and_played_on_against_the_engine(house):
-    async with at_table(house, partial(MenuScreen, house)) as pilot:
+async def test_a_game_is_pasted_and_played_on_against_the_engine(context):
+    async with running(context, partial(MenuScreen, context)) as pilot:
         await pilot.press(*["down"] * 4, "s")
         for text in ("h8 i9 h8", "H8i9\r\nj10"):
             pilot.app.post_message(events.Paste(text))
@@ -71,9 +71,9 @@ async def test_a_game_is_pasted_and_played_on_against_the_engine(house):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @on_loop
-async def test_its_help_is_not_cut(house, language):
-    house.profile.choose(language=language)
-    async with playing(house, "tachon", "r2 a") as (pilot, _screen):
+async def test_its_help_is_not_cut(context, language):
+    context.profile.choose(language=language)
+    async with playing(context, "tachon", "r2 a") as (pilot, _screen):
         await burst(pilot, "s")
         await pilot.press("f1")
         page = pilot.app.screen
@@ -81,11 +81,11 @@ async def test_its_help_is_not_cut(house, language):
 
 
 @pytest.mark.parametrize("spec", ["classic", "tachon chars=3 size=1"])
-def test_any_run_of_steps_and_tries_keeps_the_game_on_its_line(house, spec):
+def test_any_run_of_steps_and_tries_keeps_the_game_on_its_line(context, spec):
     rng, game = Random(4), new_game(spec)
     while not game.over:
         game.play(game.random_move(rng))
-    study = Study(house, game)
+    study = Study(context, game)
     for _ in range(400):
         if rng.random() < 0.4 or study.over:
             study.go(rng.randint(-1, 10))
@@ -99,8 +99,8 @@ def test_any_run_of_steps_and_tries_keeps_the_game_on_its_line(house, spec):
         assert fork is None or line[fork] != game.history[fork]
 
 
-def test_a_list_with_a_bad_move_changes_nothing(house):
-    study = Study(house, new_game("gomoku"))
+def test_a_list_with_a_bad_move_changes_nothing(context):
+    study = Study(context, new_game("gomoku"))
     with pytest.raises(MoveError, match="z1 is no move"):
         study.follow(study.narrator.parse_all("h8i9z1", otherwise=""))
     assert (study.game.history, study.line) == ([], [])
@@ -137,10 +137,10 @@ def test_a_study_line_by_line_is_played_on():
     assert "S3 N1; x: You, o: Engine (normal)" in lines and lines[-1] == "x has won"
 
 
-def test_a_win_from_a_given_position_counts_on_no_leaderboard(house):
+def test_a_win_from_a_given_position_counts_on_no_leaderboard(context):
     game = new_game("triumph")
     game.play_words(TRIUMPH_FOR_X.split()[:-2])
-    house.begin(Lineup("triumph", (PERSON, "easy")), game).submit(game.parse_move("r6"))
-    match = house.resume(house.profile.unfinished())
+    context.begin(Lineup("triumph", (PERSON, "easy")), game).submit(game.parse_move("r6"))
+    match = context.resume(context.profile.unfinished())
     match.submit(game.parse_move("2,0"))
-    assert match.result == 0 and house.profile.leaderboard() == {}
+    assert match.result == 0 and context.profile.leaderboard() == {}

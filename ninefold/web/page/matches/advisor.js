@@ -80,7 +80,7 @@ export class Advisor {
     if (this.busy) return;
     if (wanted) {
       const deep = this.telling;
-      this.consult({ ...match.shown, purpose: deep ? "hint" : "glance" }, (opinion) => {
+      this.consult({ ...match.shown, purpose: deep ? "hint" : "evaluation" }, (opinion) => {
         if (this.opinions.size >= REMEMBERED) this.opinions.clear();
         this.opinions.set(key, { ...opinion, deep });
       });
@@ -92,7 +92,7 @@ export class Advisor {
     while (mainEntries[this.verdicts.length]?.roll) this.verdicts.push(null);
     const ply = this.verdicts.length;
     if (ply >= moves.length) return;
-    this.consult({ game, fen, moves: moves.slice(0, ply), played: moves[ply], purpose: "glance" }, (opinion) =>
+    this.consult({ game, fen, moves: moves.slice(0, ply), played: moves[ply], purpose: "evaluation" }, (opinion) =>
       this.verdicts.push(opinion),
     );
   }

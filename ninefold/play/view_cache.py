@@ -6,7 +6,7 @@ from engine.game import Bookmark, Game
 from engine.view import view_of
 
 
-class Viewer:
+class ViewCache:
     """Of a grid it gives all but the cells, for which a board asks by its own window."""
 
     def __init__(self, game: Game) -> None:

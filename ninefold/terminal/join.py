@@ -14,13 +14,13 @@ from ninefold.rooms.client import RoomClient
 from ninefold.rooms.codes import new_token, parse_code
 from ninefold.rooms.match import OnlineMatch
 from ninefold.rooms.messages import VERSION, Create, Join
-from ninefold.rooms.seats import SavedSeats, Ticket
+from ninefold.rooms.seats import SavedSeat, SavedSeats
 from ninefold.rooms.text import MAX_NAME, clean_name, harmless
 from ninefold.terminal.lines import Lines, show_warnings
 from ninefold.terminal.plain import PlainGame
 
 
-class VisitPlan(NamedTuple):
+class JoinRequest(NamedTuple):
     """What the user asked for, as typed. It has a code or a spec."""
 
     url: str
@@ -39,22 +39,22 @@ class NoLines(Lines):
         return None
 
 
-def visit(plan: VisitPlan, profile: Profile) -> None:
+def join(request: JoinRequest, profile: Profile) -> None:
     with ExitStack() as stack:
         stack.callback(show_warnings, profile)
         stack.callback(profile.flush)
-        bot = None if plan.engine is None else stack.enter_context(Bot(engine_settings(plan.engine)))
-        asyncio.run(_visit(plan, profile, bot))
+        bot = None if request.engine is None else stack.enter_context(Bot(engine_settings(request.engine)))
+        asyncio.run(_join(request, profile, bot))
 
 
-async def _visit(plan: VisitPlan, profile: Profile, bot: Bot | None) -> None:
-    url = parse_url(plan.url)
-    name = plan.name or (bot and harmless(bot.settings.name)[:MAX_NAME])
+async def _join(request: JoinRequest, profile: Profile, bot: Bot | None) -> None:
+    url = parse_url(request.url)
+    name = request.name or (bot and harmless(bot.settings.name)[:MAX_NAME])
     name = clean_name(name) if name else None
     saved = SavedSeats(data_folder() / "seats", url, profile.warnings.append)
     async with AsyncExitStack() as stack:
         stack.callback(saved.release)
-        greeting = _greeting(plan, name, saved)
+        greeting = _greeting(request, name, saved)
         if bot:
             await _try_out(bot, url, greeting)
             profile.warnings.extend(bot.warnings)
@@ -63,25 +63,25 @@ async def _visit(plan: VisitPlan, profile: Profile, bot: Bot | None) -> None:
         await client.enter()
         view = client.view
         if view.seat is not None and client.token:
-            saved.keep(view.code, view.seat, Ticket(view.names[view.seat], client.token))
+            saved.keep(view.code, view.seat, SavedSeat(view.names[view.seat], client.token))
         try:
             if bot:
                 await bot.begin(view.game)
                 await PlainGame(BotMatch(client, bot), NoLines(), {}, profile).play()
             else:
-                await _present(OnlineMatch(client), plan.plain, profile)
+                await _present(OnlineMatch(client), request.plain, profile)
         finally:
             if view.seat is not None and (record := view.record()) and saved.end(view.code):
                 profile.finish(view.code, record)
 
 
-def _greeting(plan: VisitPlan, name: str | None, saved: SavedSeats) -> Create | Join:
-    if plan.spec is not None:
-        new_game(plan.spec)  # a mistake is named before the network is touched
-        return Create(VERSION, " ".join(plan.spec.split()), name or "", new_token())
-    code = parse_code(plan.code or "")
-    token = None if plan.watch else saved.claim(code, name) or new_token()
-    return Join(VERSION, code, name or "", token, plan.watch)
+def _greeting(request: JoinRequest, name: str | None, saved: SavedSeats) -> Create | Join:
+    if request.spec is not None:
+        new_game(request.spec)  # a mistake is named before the network is touched
+        return Create(VERSION, " ".join(request.spec.split()), name or "", new_token())
+    code = parse_code(request.code or "")
+    token = None if request.watch else saved.claim(code, name) or new_token()
+    return Join(VERSION, code, name or "", token, request.watch)
 
 
 async def _try_out(bot: Bot, url: str, greeting: Create | Join) -> None:
@@ -89,12 +89,12 @@ async def _try_out(bot: Bot, url: str, greeting: Create | Join) -> None:
     if isinstance(greeting, Create):
         await bot.begin(new_game(greeting.game))
         return
-    scout = RoomClient(url, Join(VERSION, greeting.code, greeting.name, greeting.token, watch=True))
+    watcher = RoomClient(url, Join(VERSION, greeting.code, greeting.name, greeting.token, watch=True))
     try:
-        await scout.enter()
+        await watcher.enter()
     finally:
-        await scout.close()
-    await bot.begin(scout.view.game)
+        await watcher.close()
+    await bot.begin(watcher.view.game)
 
 
 async def _present(match: OnlineMatch, plain: bool, profile: Profile) -> None:
@@ -112,6 +112,3 @@ async def _present(match: OnlineMatch, plain: bool, profile: Profile) -> None:
         await room_app(match, profile).launch_async()
         if not match.over:
             say(match.title)  # the screen is gone, and with it the way back in
-
-
-Plan = VisitPlan  # its name in release 1.0
