@@ -1,14 +1,15 @@
-"""Bytes into lines, however they were saved. Only this module knows byte-order marks."""
+"""Bytes into lines, however they were saved."""
 
 import codecs
 import os
 import select
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 MAX_LINE_BYTES = 16 * 2**20
 CHUNK = 2**16
-UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+MARK = "\ufeff"  # of byte order; files that were joined have one at the start of each
 
 
 class Overlong(NamedTuple):
@@ -32,51 +33,31 @@ def chunks(descriptor: int) -> Iterator[bytes]:
         yield chunk
 
 
-def marked_encoding(head: bytes) -> str | None:
-    """The encoding that a byte-order mark names. Windows PowerShell and Notepad may save UTF-16, which has one."""
-    return "utf-16" if head.startswith(UTF16_MARKS) else "utf-8" if head.startswith(codecs.BOM_UTF8) else None
-
-
-def unmarked(text: str) -> str:
-    return text.lstrip("\ufeff")
-
-
-def as_utf8(stream: Iterable[bytes]) -> Iterator[bytes]:
-    stream = iter(stream)
+def decoded(stream: Iterator[bytes]) -> Iterator[str]:
+    """UTF-8, or UTF-16 with a byte-order mark, as Windows PowerShell may send."""
     head = next(stream, b"")
-    if head in (b"\xff", b"\xfe"):
-        head += next(stream, b"")
-    if marked_encoding(head) != "utf-16":
-        yield head
-        yield from stream
-        return
-    decoder = codecs.getincrementaldecoder("utf-16")("replace")
-    yield decoder.decode(head).encode()
-    yield from (decoder.decode(chunk).encode() for chunk in stream)
+    if head.isascii():  # as every GUI's is, so that the engine starts without a library
+        return codecs.iterdecode(chain([head], stream), "utf-8", "replace")
+    import webencodings
+
+    return iter(webencodings.iter_decode(chain([head], stream), "utf-8")[0])
 
 
-def unmarked_bytes(data: bytes) -> bytes:
-    return data.removeprefix(codecs.BOM_UTF8)
-
-
-def decode(line: bytes | bytearray) -> str:
-    return unmarked(line.decode(errors="replace"))
-
-
-def lines(stream: Iterable[bytes]) -> Iterator[str | Overlong]:
+def lines(stream: Iterator[bytes]) -> Iterator[str | Overlong]:
     """Without their endings, which may be LF, CR LF or CR; CR LF may give an extra empty line."""
-    held, dropping = bytearray(), False
-    for chunk in as_utf8(stream):
-        plain = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
-        for number, piece in enumerate(plain.split(b"\n")):
+    held: list[str] = []
+    size = 0
+    for text in decoded(stream):
+        for number, piece in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n")):
             if number:
-                if not dropping:
-                    yield decode(held)
-                held, dropping = bytearray(), False
-            if not dropping and len(held) + len(piece) > MAX_LINE_BYTES:
-                yield Overlong(decode(held[:100]))
-                held, dropping = bytearray(), True
-            elif not dropping:
-                held += piece
+                if size <= MAX_LINE_BYTES:
+                    yield "".join(held).lstrip(MARK)
+                held, size = [], 0
+            if piece and size <= MAX_LINE_BYTES:
+                held.append(piece)
+                size += len(piece.encode())
+                if size > MAX_LINE_BYTES:
+                    yield Overlong("".join(held[:100])[:100].lstrip(MARK))
+                    held = []
     if held:
-        yield decode(held)
+        yield "".join(held).lstrip(MARK)

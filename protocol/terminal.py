@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from protocol.conversation import Conversation
-from protocol.lines import decode, unmarked
+from protocol.lines import MARK
 from protocol.native.commands import completions
 
 PROMPT = "ninefold> "
@@ -22,7 +22,7 @@ def typed_lines(conversation: Conversation) -> Iterator[str]:
         enable_completion(conversation)
     while True:
         try:
-            yield unmarked(input(PROMPT)) if wait_for_turn(conversation) else typed_ahead()
+            yield input(PROMPT).lstrip(MARK) if wait_for_turn(conversation) else typed_ahead()
         except KeyboardInterrupt:
             print(flush=True)
             conversation.interrupt()
@@ -46,7 +46,7 @@ def typed_ahead() -> str:
         if byte in (b"", b"\x04"):
             raise EOFError
         line += byte
-    return decode(line)
+    return line.decode("utf-8-sig", "replace")
 
 
 def has_typed() -> bool:

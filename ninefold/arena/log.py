@@ -2,20 +2,19 @@
 
 import contextlib
 import os
-import re
 import stat
 import time
 from datetime import datetime
 from pathlib import Path
 
 from engine.errors import InputError, printable
+from ninefold.files.text import begins_as
 from ninefold.files.whole import writing
 from protocol.client.process import Log
-from protocol.lines import unmarked_bytes
 from protocol.output import STDERR, STDOUT, write_all
 
 BATCH_LINES = 10_000
-LINE = re.compile(rb"[0-9]{2}:[0-9]{2}:[0-9.]+ game ")
+LINE = "[0-9]{2}:[0-9]{2}:[0-9.]+ game "
 
 
 class ConversationLog:
@@ -53,7 +52,6 @@ def _check_kind(path: Path) -> None:
     status = path.stat()
     if os.path.samestat(status, os.fstat(STDOUT)):  # which in a referee's process carries its answers
         raise InputError("--log cannot be standard output: name a file, or /dev/stderr")
-    if stat.S_ISREG(status.st_mode) and status.st_size and not os.path.samestat(status, os.fstat(STDERR)):
-        with path.open("rb") as file:
-            if not LINE.match(unmarked_bytes(file.read(100))):
-                raise InputError(f"--log names {path}, which is not a log of the arena's: name another file")
+    has_text = stat.S_ISREG(status.st_mode) and status.st_size
+    if has_text and not (os.path.samestat(status, os.fstat(STDERR)) or begins_as(path, LINE)):
+        raise InputError(f"--log names {path}, which is not a log of the arena's: name another file")

@@ -11,7 +11,7 @@ from engine.game import A1, TEAM_LETTERS, TEAM_NAMES, Game
 from engine.registry import is_dealt, new_game
 from ninefold.arena import gomoku_openings
 from ninefold.files.console import print_warning, say
-from ninefold.files.text import read_text
+from ninefold.files.text import read_legacy_text
 
 MAX_MIB = 64
 
@@ -67,7 +67,7 @@ def read_native_line(start: Game, line: str) -> Game:
 
 def read_book(path: Path, start: Game) -> tuple[Opening, ...]:
     """Every opening of a file, in our notation or one of c-gomoku-cli's, each checked against the rules."""
-    texts = (text.partition("#")[0].strip() for text in read_text(path, MAX_MIB, fallback="cp1252").split("\n"))
+    texts = (text.partition("#")[0].strip() for text in read_legacy_text(path, MAX_MIB).split("\n"))
     lines = {number: line for number, line in enumerate(texts, 1) if line}
     try:
         foreign = gomoku_openings.reader_for(start, lines)

@@ -98,7 +98,8 @@ def _pool(run: str) -> Pool:
 
 
 def _pass_on(run: str, action: Action[Answer], job: Job) -> Answer:
-    return _pool(run).run(_act, action, job)
+    answer: Answer = _pool(run).run(_act, action, job)
+    return answer
 
 
 def _close_pool(run: str) -> None:

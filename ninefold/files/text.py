@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import webencodings
+
 from engine.errors import InputError, quoted
 from ninefold.files.console import Warn
-from protocol.lines import marked_encoding, unmarked, unmarked_bytes
 
-HEAD_BYTES = 200
+HEAD_LENGTH = 200
+UNMARKED = webencodings.lookup("ascii")
 
 
 @contextmanager
@@ -24,7 +26,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
 
 @contextmanager
 def decoding(path: Path, encoding: str) -> Iterator[None]:
-    """Turn a failure of the encoding that the user named into an error."""
+    """Turn a failure of that encoding into an error."""
     try:
         yield
     except LookupError:
@@ -33,40 +35,44 @@ def decoding(path: Path, encoding: str) -> Iterator[None]:
         raise InputError(f"{path} is not {quoted(encoding)} text") from None
 
 
-def begins_as(path: Path, pattern: bytes) -> bool:
-    """Blank space and a byte-order mark aside."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return bool(re.match(rb"\s*" + pattern, unmarked_bytes(file.read(HEAD_BYTES)), re.IGNORECASE))
+def marked_encoding(file: io.BufferedReader) -> str | None:
+    """The one that a byte-order mark names. Windows PowerShell and Notepad may save UTF-16, which has one."""
+    _, found = webencodings.decode(file.peek(3), UNMARKED)
+    return None if found is UNMARKED else str(found.name)
 
 
-def read_bytes(path: Path, max_mib: int) -> bytes:
-    """A file in an encoding that extends ASCII: one saved as UTF-16 comes as UTF-8, and none has a byte-order mark."""
+def decode_legacy(data: bytes, legacy: str) -> tuple[str, bool]:
+    """Text that is Unicode or else in its format's `legacy` encoding, and whether it was that. Nothing is guessed."""
+    from bs4.dammit import UnicodeDammit  # which is slow to import
+
+    found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])  # the last takes any byte
+    return found.unicode_markup or "", not (found.original_encoding or "utf").startswith("utf")
+
+
+def read_text(path: Path, max_mib: int) -> str:
+    """UTF-8, or UTF-16 with a byte-order mark."""
+    with decoding(path, "UTF-8"):
+        return _tidied(webencodings.decode(_read(path, max_mib), "utf-8", "strict")[0])
+
+
+def read_legacy_text(path: Path, max_mib: int, encoding: str | None = None, warn: Warn | None = None) -> str:
+    """As `read_text`, for a format that old Windows programs write too. `encoding` is the user's word on it."""
     data = _read(path, max_mib)
-    if marked_encoding(data) == "utf-16":
-        return data.decode("utf-16", errors="replace").encode()
-    return unmarked_bytes(data)
-
-
-def read_text(
-    path: Path, max_mib: int, fallback: str | None = None, encoding: str | None = None, warn: Warn | None = None
-) -> str:
-    """A file's text, whichever line endings it was saved with. `fallback` is the encoding of one that is not UTF-8."""
     if encoding:
         with decoding(path, encoding):
-            text = unmarked(_read(path, max_mib).decode(encoding))
-    else:
-        data = read_bytes(path, max_mib)
-        try:
-            text = data.decode()
-        except UnicodeError:
-            if not fallback:
-                raise InputError(f"{path} is not UTF-8 text") from None
-            text = data.decode(fallback, errors="replace")
-            if warn:
-                warn(f"{path} is not UTF-8, so it is read as {fallback}; if that is wrong, give --encoding")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+            return _tidied(data.decode(encoding))
+    text, is_legacy = decode_legacy(data, "windows-1252")
+    if is_legacy and warn:
+        warn(f"{path} is not UTF-8, so it is read as Windows-1252; if that is wrong, give --encoding")
+    return _tidied(text)
+
+
+def begins_as(path: Path, pattern: str) -> bool:
+    """Whether it is a file of UTF-8 that begins so, blank space and letter case aside."""
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return bool(re.match(rf"\s*{pattern}", file.read(HEAD_LENGTH), re.IGNORECASE))
 
 
 def _read(path: Path, max_mib: int) -> bytes:
@@ -75,3 +81,7 @@ def _read(path: Path, max_mib: int) -> bytes:
     if len(data) > max_mib << 20:
         raise InputError(f"{path} is larger than {max_mib} MiB")
     return data
+
+
+def _tidied(text: str) -> str:
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -24,7 +24,7 @@ from ninefold.proofs import saved
 from ninefold.proofs.writer import Unfinished, Writer, rules_for
 from protocol.native.replies import deal_line, info_lines, solve_lines
 
-CERTIFICATE = rb"ninefold-proof\s"
+CERTIFICATE = r"ninefold-proof\s"
 
 
 class Request(NamedTuple):

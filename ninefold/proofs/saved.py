@@ -21,7 +21,7 @@ from engine.solving.grids import GridSolver
 from ninefold.files.whole import write_file
 
 FORMAT, VERSION = "ninefold-solve", 2
-START = rb'\{\s*"format":\s*"ninefold-solve"'
+START = r'\{\s*"format":\s*"ninefold-solve"'
 SECONDS_PER_SAVE = 300
 LEAST_EFFORT = 5  # a fact that took fewer than 2^4 nodes is found again about as fast as it is read
 MAX_HEADER = 1000

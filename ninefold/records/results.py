@@ -14,8 +14,8 @@ import msgspec
 from engine.identity import VERSION
 from engine.record import FORMAT_VERSION, GameRecord, RecordError, VersionError, parse_line
 from ninefold.files.console import Warn, print_warning
-from ninefold.files.text import opened
-from protocol.lines import marked_encoding, unmarked_bytes
+from ninefold.files.text import marked_encoding, opened
+from protocol.lines import MARK
 
 FORMAT = "ninefold-results"
 PAIRINGS = "ninefold-pairings"
@@ -105,13 +105,12 @@ class ResultsReader:
             self._warn(f"{self.path} has {self.damaged:,} damaged lines in all")
 
     def _lines(self, file: io.BufferedReader) -> Iterator[bytes]:
-        """As UTF-8, each with its ending: LF, CR LF or CR."""
-        self.is_utf16 = marked_encoding(file.peek(2)) == "utf-16"
-        # PowerShell redirects to UTF-16. Latin-1 keeps any other file's bytes, and so their offsets, as they are.
-        stored, wanted = ("utf-16", "utf-8") if self.is_utf16 else ("latin-1", "latin-1")
-        with io.TextIOWrapper(file, stored, newline="") as text:
+        """As UTF-8, each with its ending: LF, CR LF or CR. Damaged bytes are kept, and so are the offsets."""
+        encoding = marked_encoding(file) or "utf-8"
+        self.is_utf16 = encoding != "utf-8"
+        with io.TextIOWrapper(file, encoding, "surrogateescape", newline="") as text:
             while line := text.readline(MAX_LINE + 1):
-                yield line.encode(wanted)
+                yield line.encode(errors="surrogateescape")
 
     def _entries(self, lines: Iterator[bytes]) -> Iterator[Header | Pairings | GameRecord]:
         offset, is_ours = 0, False
@@ -119,7 +118,7 @@ class ResultsReader:
             start, offset = offset, offset + len(line)
             if len(line) > MAX_LINE:
                 raise RecordError(f"longer than {MAX_LINE >> 20} MiB")
-            if not (text := unmarked_bytes(line).strip()):
+            if not (text := line.removeprefix(MARK.encode()).strip()):
                 continue
             fields = None
             try:

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.record import RecordError
-from ninefold.files.text import decoding, opened
-from protocol.lines import marked_encoding
+from ninefold.files.text import decode_legacy, decoding, marked_encoding, opened
 
 MAX_MIB = 16  # of one game, or of what lies between two
 CHUNK = 1 << 16  # also how far into a game its CA is looked for
@@ -39,8 +38,8 @@ class GameText(NamedTuple):
 def game_texts(path: Path, encoding: str | None) -> Iterator[GameText]:
     """`encoding`, or else a byte-order mark, outweighs each game's `CA`."""
     with opened(path) as file:
-        marked = marked_encoding(file.peek(3))
-        encoding = encoding or (marked if marked == "utf-16" else None)
+        marked = marked_encoding(file)
+        encoding = encoding or (None if marked == "utf-8" else marked)
         if not encoding:
             stream = _Stream(iter(lambda: file.read(CHUNK), b""))
             yield from stream.games(path, marked)
@@ -113,10 +112,9 @@ class _Stream:
 
 
 def _decode(data: bytes, declared: str | None) -> GameText:
-    try:
-        return GameText(data.decode(declared or "utf-8"))
-    except UnicodeError:
-        if declared and declared != "utf-8":
-            return GameText(data.decode(declared, "replace"), f"is not all {declared}, as it says")
-        fault = "is not UTF-8, as it says" if declared else "has no CA that names its encoding and is not UTF-8"
-        return GameText(data.decode("latin-1"), f"{fault}, so it is read as Latin-1")  # the format's own default
+    if declared and declared != "utf-8":
+        text = data.decode(declared, "replace")
+        return GameText(text, f"is not all {declared}, as it says" if "\ufffd" in text else None)
+    text, is_legacy = decode_legacy(data, "latin-1")  # the format's own default
+    fault = "is not UTF-8, as it says" if declared else "has no CA that names its encoding and is not UTF-8"
+    return GameText(text, f"{fault}, so it is read as Latin-1" if is_legacy else None)

@@ -12,7 +12,7 @@ from engine.grid.game import GridGame
 from engine.record import GameRecord, RecordError
 from engine.registry import new_game
 from ninefold.files.console import Warn
-from ninefold.files.text import read_text
+from ninefold.files.text import read_legacy_text
 from ninefold.records.readings import gomoku_specs, read_as_any
 from ninefold.records.replay import NO_RESULT, GameEnd, foul, record_of
 from protocol.gomoku import EXACTLY_FIVE, FREESTYLE, RENJU, SIZES, gomoku
@@ -38,7 +38,7 @@ class Stone(NamedTuple):
 @contextmanager
 def lines_of(path: Path, encoding: str | None, warn: Warn) -> Iterator[Lines]:
     """Those that are not blank, each with its number. An error that is raised meanwhile gets the file's name."""
-    text = read_text(path, MAX_MIB, "Windows-1252", encoding, warn)
+    text = read_legacy_text(path, MAX_MIB, encoding, warn)
     try:
         yield [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     except InputError as error:

@@ -14,7 +14,7 @@ from time import perf_counter
 from protocol.client.faults import Abandoned, Crash, Timeout
 from protocol.client.pipes import STDERR, STDOUT, NativePipes, Pipes
 from protocol.client.spawn import describe_exit, die_with_parent, kill_group, spawn
-from protocol.lines import decode
+from protocol.lines import MARK
 
 # Printing more than this between two of our messages, on both streams together, is a flood.
 FLOOD_BYTES = 16 << 20
@@ -166,7 +166,7 @@ class EngineProcess:
                 data = CARRIAGE_RETURNS.sub(b"\n", data)
             whole, newline, rest = data.rpartition(b"\n")
             if newline:
-                text = decode(unfinished + whole)
+                text = (unfinished + whole).decode(errors="replace").lstrip(MARK)
                 unfinished.clear()
                 self._take(stream, text.split("\n"), now)
             unfinished += rest
