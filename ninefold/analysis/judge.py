@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.errors import InputError, MoveError
 from engine.game import Game, Move, scores_of
+from ninefold.play.mistakes import mark_of
 from protocol.client.driver import Driver, MoveLimits
 from protocol.client.faults import IllegalReply
 
@@ -30,6 +31,10 @@ class Verdict:
     mate: int | None = None  # rounds to a proven end after it, itself included: positive if its seat wins
     best_mate: int | None = None  # the same for the engine's choice
     line: Sequence[str] = ()  # the engine's choice, and the play that it expects from there
+
+    @property
+    def mark(self) -> str:
+        return mark_of(self.cost, self.given)
 
 
 class _Found(NamedTuple):

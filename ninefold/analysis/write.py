@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError, printable
-from engine.game import TEAM_LETTERS, TEAM_NAMES, XY, Game
+from engine.game import TEAM_LETTERS, TEAM_NAMES, Game
 from engine.record import GameRecord
 from ninefold.analysis.judge import Judge, Verdict
 from ninefold.arena.openings import set_notation
@@ -23,7 +23,6 @@ from protocol.client.settings import EngineSettings, parse_settings
 FORMAT_VERSION = 1
 DEFAULT_SECONDS = 0.1
 SHOWN_LINE = 11  # moves of a better line
-MARKS = ((0.2, "??"), (0.1, "?"), (0.05, "?!"))  # the least cost of each
 
 
 def write_analysis(
@@ -34,8 +33,8 @@ def write_analysis(
     nodes: int | None,
     engine: Sequence[Sequence[str]],
     form: str,
-    encoding: str | None = None,
-    notation: str = XY,
+    encoding: str | None,
+    notation: str,
 ) -> None:
     """Analyse game `number` of a file, or its last."""
     settings = _judge_settings([word for words in engine for word in words], movetime, nodes)
@@ -64,15 +63,11 @@ def _judge_settings(words: list[str], movetime: int | None, nodes: int | None) -
     return dataclasses.replace(settings, st=seconds, nodes=nodes)
 
 
-def _mark(verdict: Verdict) -> str:
-    return "" if verdict.given else next((mark for least, mark in MARKS if verdict.cost >= least), "")
-
-
 def _totals(record: GameRecord, verdicts: Sequence[Verdict], has_dice: bool) -> Iterator[dict[str, Any]]:
     """For each seat. What one side gains from a roll the other loses, so luck adds up to 0."""
     for seat, (name, score) in enumerate(zip(record.players, record.scores, strict=True)):
         own = [verdict for verdict in verdicts if verdict.seat == seat and verdict.best and not verdict.given]
-        mistakes = sum(bool(_mark(verdict)) for verdict in own)
+        mistakes = sum(bool(verdict.mark) for verdict in own)
         total = {"name": name, "score": score, "moves": len(own), "mistakes": mistakes}
         total["cost"] = round(sum(verdict.cost for verdict in own), 6)
         if has_dice:
@@ -100,7 +95,7 @@ def _notes(game: Game, verdict: Verdict) -> list[str]:
         return ["opening" if verdict.given else f"luck {tables.signed(verdict.luck, 3)}"]
     cost = f"cost {verdict.cost:.3f}, best {_spelt(game, verdict.best)}" if verdict.cost >= 0.0005 else ""
     proof = _proof(game, verdict.seat, verdict.mate)
-    if not _mark(verdict):
+    if not verdict.mark:
         return [", ".join(filter(None, (cost, proof)))]
     better = f"better: {_spelt(game, *verdict.line[:SHOWN_LINE])}" + " ..." * (len(verdict.line) > SHOWN_LINE)
     outcome = _proof(game, verdict.seat, verdict.best_mate)
@@ -116,7 +111,7 @@ def _text(number: int, record: GameRecord, verdicts: Iterable[Verdict], game: Ga
     for verdict in verdicts:
         seen.append(verdict)
         first, *more = _notes(game, verdict)
-        move = f"{_spelt(game, verdict.move)} {_mark(verdict)}"
+        move = f"{_spelt(game, verdict.move)} {verdict.mark}"
         start = f"{verdict.number:5}  {TEAM_LETTERS[verdict.seat]} {move:{width}} {verdict.value:.3f}  "
         yield (start + first).rstrip()
         yield from (" " * len(start) + note for note in more)

@@ -1,11 +1,12 @@
-"""What is played and by whom, and the rules of a Triumph series."""
+"""What is played and by whom, and who plays the next game."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple, Self
+from typing import Self
 
 from cython_core import DRAW
-from engine.errors import OptionError, one_of, quoted
+from engine.errors import OptionError, one_of, printable, quoted
 from engine.game import Game
 from engine.options import LEVELS
 from engine.swap2 import Swap2
@@ -22,12 +23,17 @@ def seat_name(seat: str) -> str:
     return _(SEAT_WORDS[seat]) if seat == PERSON else _("Engine ({level})").format(level=_(SEAT_WORDS[seat]))
 
 
+def seating(letters: Sequence[str], names: Sequence[str]) -> str:
+    return printable(", ".join(f"{letter}: {name}" for letter, name in zip(letters, names, strict=False)))
+
+
 def numbered(names: list[str]) -> list[str]:
     """For a saved game: those who share a name are told apart by their seats."""
     return [f"{name}-{n}" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
-class Lineup(NamedTuple):
+@dataclass(frozen=True)
+class Lineup:
     spec: str
     """As it was asked for, so that a range of Tachón sizes is dealt afresh for each game."""
     seats: tuple[str, ...]
@@ -44,6 +50,11 @@ class Lineup(NamedTuple):
         if isinstance(game, TriumphGame):
             return cls(spec, (PERSON, SERIES_LEVELS[0]), series=True)
         return cls(spec, (PERSON, *[DEFAULT_LEVEL] * (game.teams - 1)))
+
+    @classmethod
+    def playing_on(cls, game: Game) -> Self:
+        """From a position under study: a person has the move, and the engine plays the other teams."""
+        return cls(str(game.spec), tuple(PERSON if team == game.turn else DEFAULT_LEVEL for team in range(game.teams)))
 
     def checked(self, game: Game) -> Self:
         if len(self.seats) != game.teams:
@@ -74,9 +85,12 @@ class Lineup(NamedTuple):
         return numbered([seat if seat == PERSON else f"ninefold-{seat}" for seat in self.seats])
 
     def after(self, result: int, rng: Random) -> Self:
-        """The next game. In a series the winner starts it, or after a draw the same side, at a level drawn anew."""
+        """The next game. In a rematch the seats move round by one.
+
+        In a series the winner starts, or after a draw the same side, and the level is drawn anew.
+        """
         if not self.series:
-            return self
+            return replace(self, seats=(*self.seats[1:], self.seats[0]))
         starter = self.seats[0 if result == DRAW else result]
         level = rng.choice(SERIES_LEVELS)
-        return self._replace(seats=(PERSON, level) if starter == PERSON else (level, PERSON))
+        return replace(self, seats=(PERSON, level) if starter == PERSON else (level, PERSON))

@@ -7,9 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cython_core import DRAW, PLAYING
-from engine.errors import MoveError, printable
+from engine.errors import printable
 from engine.game import TEAM_LETTERS, Game, Move
+from ninefold.play.lineup import seating
 from ninefold.play.narration import Remark, narrator_for
+from ninefold.play.opening import Choice
 from ninefold.play.words import _
 
 if TYPE_CHECKING:
@@ -20,15 +22,6 @@ class Seat(NamedTuple):
     name: str
     local: bool
     """Whether it is a person at this keyboard."""
-
-
-class Choice(NamedTuple):
-    """An answer to a question that an opening rule asks in place of a move."""
-
-    word: str
-    """As it is typed. Its first letter is its key."""
-    meaning: str
-    take: Callable[[], None]
 
 
 class Match(ABC):
@@ -50,8 +43,6 @@ class Match(ABC):
         """The game is about to move on by itself: the engine thinks, or a move is on its way."""
         self.waiting: str | None = None
         """Why play is held up, if it is."""
-        self.verdict: int | None = None
-        """A result that did not come from the rules."""
         self.changed: Callable[[], None] = lambda: None
         """The front end puts its own here. To be called after every change."""
 
@@ -85,7 +76,7 @@ class Match(ABC):
 
     @property
     def result(self) -> int:
-        return self.game.result if self.verdict is None else self.verdict
+        return self.game.result
 
     @property
     def over(self) -> bool:
@@ -111,31 +102,21 @@ class Match(ABC):
         """If there are any, this keyboard must take one before a move can be made."""
         return ()
 
+    def choose(self, choice: Choice) -> None:  # noqa: B027 (called only with one of `choices`)
+        """Take one of them."""
+
     @property
     def my_turn(self) -> bool:
         return not (self.over or self.busy or self.waiting) and self.seats[self.actor].local
 
     def offer(self, move: Move) -> None:
         """A move from this keyboard, on its turn. If it cannot be made, a MoveError says why."""
-        if self.choices:
-            raise MoveError(_("choose first: {words}").format(words=", ".join(each.word for each in self.choices)))
         self.narrator.check(move)
         self.submit(move)
 
-    def seating(self) -> str:
-        letters = TEAM_LETTERS if self.sides_chosen else "12"
-        return printable(", ".join(f"{letter}: {seat.name}" for letter, seat in zip(letters, self.seats, strict=False)))
-
     def heading(self) -> str:
-        return f"{self.game.spec}; {self.seating()}"
-
-    def apply(self, move: Move) -> None:
-        self.log += self.narrator.play(move)
-        self.changed()
-
-    def tell(self, text: str, loud: bool = False) -> None:
-        self.log.append(Remark(None, printable(text), loud))
-        self.changed()
+        names = [seat.name for seat in self.seats]
+        return f"{self.game.spec}; {seating(TEAM_LETTERS if self.sides_chosen else '12', names)}"
 
     def status(self) -> Remark:
         if self.result == DRAW:

@@ -1,7 +1,9 @@
 """Swap2 as a person answers it, in steps: first a choice, then its stones one at a time."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.errors import InputError
 from engine.game import Game
 from engine.swap2 import ANSWERS, OPENER, Swap2
 from ninefold.play.words import N_, _
@@ -13,21 +15,35 @@ CHOICES = {
 }
 """By the stones that the answer adds: as it is typed, offered and told."""
 PLAYERS = N_("The opener"), N_("The second player")
+RULE = N_(
+    "Swap2: the first player places x, o and x. The second takes x; or takes o, and moves; or places "
+    "o and x, and lets the first choose a side."
+)
 
 
-class Sides(NamedTuple):
+class Choice(NamedTuple):
+    """An answer to the question that Swap2 asks in place of a move."""
+
+    stones: int
+    word: str
+    """As it is typed. Its first letter is its key."""
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Sides:
     """How an opening ended."""
 
-    stones: int = 0
+    stones: int
     """Placed before the sides were chosen. They cannot be taken back."""
-    swapped: bool = False
+    swapped: bool
     """The opener plays o."""
 
 
 class Swap2Opening:
     """It follows a game, in which some of the stones may stand already."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, wanted: int | None) -> None:
         self._game = game
         answered = game.restarted(game.start_fen)
         answered.play_all(game.history[: max(stage for stage in ANSWERS if stage <= len(game.history))])
@@ -35,6 +51,10 @@ class Swap2Opening:
         self.wanted: int | None = None
         """The stones of the answer that is under way; None until it has been chosen."""
         self.reset()
+        if wanted is not None:
+            if wanted not in self.rule.choices or wanted <= self.placed:
+                raise InputError("the choice in Swap2 does not fit the game's moves")
+            self.wanted = wanted
 
     @property
     def placed(self) -> int:

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,11 +15,11 @@ from engine.game import NOTATIONS, XY, Game
 from engine.options import LEVELS
 from engine.record import GameRecord
 from engine.registry import new_game
-from engine.swap2 import ANSWERS
 from ninefold.files import lines
 from ninefold.play.lineup import Lineup
 from ninefold.play.looks import DEFAULT_LOOK, LOOKS
 from ninefold.play.opening import Sides
+from ninefold.play.referee import MatchState, WinsAndLosses
 from ninefold.play.storage import Document, Fields, append_line, field, words
 from ninefold.play.words import LANGUAGES, system_language, use_language
 
@@ -44,14 +45,6 @@ class Preferences(NamedTuple):
     notation: str = XY
 
 
-class WinsAndLosses(NamedTuple):
-    """From the person's side."""
-
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-
-
 Leaderboard = dict[str, WinsAndLosses]
 """By the engine's level."""
 
@@ -59,15 +52,11 @@ Leaderboard = dict[str, WinsAndLosses]
 class Unfinished(NamedTuple):
     identity: str
     """Tells this game from one that another copy of the program has saved since."""
-    lineup: Lineup
     spec: str
     """Canonical, so that it repeats a deal."""
+    fen: str | None
     moves: tuple[str, ...]
-    fen: str | None = None
-    given: bool = False
-    """It began at a position that somebody chose."""
-    sides: Sides | None = None
-    """Of a Swap2 game, once they are chosen."""
+    state: MatchState
 
     def game(self) -> Game:
         game = new_game(self.spec).restarted(self.fen)
@@ -75,7 +64,7 @@ class Unfinished(NamedTuple):
         return game
 
     def record(self) -> GameRecord:
-        players = self.lineup.players()[:: -1 if self.sides and self.sides.swapped else 1]
+        players = self.state.by_team(self.state.lineup.players())
         return GameRecord(self.spec, players, self.moves, "none", fen=self.fen)
 
 
@@ -230,24 +219,18 @@ def decode_leaderboard(fields: Fields) -> Leaderboard:
 
 
 def encode_unfinished(game: Unfinished) -> Fields:
-    fields = {"id": game.identity, "lineup": encode_lineup(game.lineup), "game": game.spec, "moves": game.moves}
-    return fields | {"fen": game.fen, "given": game.given, "sides": game.sides and game.sides._asdict()}
+    state = game.state
+    fields = {"id": game.identity, "lineup": encode_lineup(state.lineup), "game": game.spec, "moves": game.moves}
+    return fields | {"fen": game.fen, "given": state.given, "sides": state.sides and asdict(state.sides)}
 
 
 def decode_unfinished(fields: Fields) -> Unfinished:
-    lineup = decode_lineup(field(fields, "lineup", dict))
     fen = None if fields.get("fen") is None else field(fields, "fen", str)
-    given = field(fields, "given", bool, False)
-    kept = Unfinished(field(fields, "id", str), lineup, spec_in(fields), words(fields, "moves"), fen, given)
-    if fields.get("sides") is not None:
-        sides = field(fields, "sides", dict)
-        kept = kept._replace(sides=Sides(field(sides, "stones", int), field(sides, "swapped", bool)))
+    sides = None if fields.get("sides") is None else field(fields, "sides", Sides)
+    state = MatchState(decode_lineup(field(fields, "lineup", dict)), field(fields, "given", bool, False), sides)
+    kept = Unfinished(field(fields, "id", str), spec_in(fields), fen, words(fields, "moves"), state)
     game = kept.game()
-    lineup.checked(game)
-    if kept.sides and not (lineup.swap2 and 0 < kept.sides.stones <= len(game.history)):
-        raise ValueError("its 'sides' do not fit its moves")
-    if lineup.swap2 and not kept.sides and (fen or len(game.history) > max(ANSWERS)):
-        raise ValueError("it has left its opening, and has no 'sides'")
+    state.check(game)
     if game.over:
         raise ValueError("the game is over")
     return kept

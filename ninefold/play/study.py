@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from engine.errors import MoveError
 from engine.events import Line
 from engine.game import Game, Move
-from ninefold.play.lineup import DEFAULT_LEVEL, PERSON, Lineup
+from ninefold.play.lineup import Lineup
 from ninefold.play.local import LocalMatch, PlayContext
 from ninefold.play.match import Match, Seat
 from ninefold.play.narration import Remark
@@ -110,11 +110,9 @@ class Study(Match):
         self.go(self.ply - 1)
 
     def play_on(self) -> LocalMatch:
-        """A game from here, in which a person has the move and the engine plays the other teams."""
         if self.over:
             raise MoveError(_("the game is over: step back first"))
-        seats = tuple(PERSON if team == self.game.turn else DEFAULT_LEVEL for team in range(self.game.teams))
-        return self.context.begin(Lineup(str(self.game.spec), seats), self.game.copy())
+        return self.context.begin(Lineup.playing_on(self.game), self.game.copy())
 
     def status(self) -> Remark:
         if self.ending and self.fork is None and self.ply == len(self.line):

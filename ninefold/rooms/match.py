@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from engine.errors import MoveError
+from engine.errors import MoveError, printable
 from engine.game import RESULT_WORDS, TEAM_LETTERS, Move
 from ninefold.play.match import Match, Seat
+from ninefold.play.narration import Remark
 from ninefold.play.words import _, ngettext
 from ninefold.rooms.client import Connectivity, Event, RoomClient
 from ninefold.rooms.messages import SEATS, Error, Moved, Over, Players, Said, Sequel
@@ -33,6 +34,8 @@ class OnlineMatch(Match):
         self.on_chat: Callable[[Said], None] = lambda said: self.tell(f"{speaker(said)} {said.text}")
         """A chat pane puts its own here."""
         self._present = view.present
+        self._result: int | None = None
+        """As the server gave it, which may not be from the rules."""
         client.listener = self._hear
         self._update()
         self.tell(self.title)
@@ -59,16 +62,24 @@ class OnlineMatch(Match):
         self.client.resign()
         self._update()
 
+    def tell(self, text: str, loud: bool = False) -> None:
+        self.log.append(Remark(None, printable(text), loud))
+        self.changed()
+
+    @property
+    def result(self) -> int:
+        return self.game.result if self._result is None else self._result
+
     @property
     def _letter(self) -> str:
         return TEAM_LETTERS[self.client.view.seat or 0]
 
     def _hear(self, event: Event) -> None:
-        """The front end redraws at each `apply` and `tell`, so the state that it reads is set before those."""
+        """The front end redraws at each `tell`, so the state that it reads is set before that."""
         self._read_state()
         match event:
             case Moved():
-                self.apply(self.client.view.game.history[-1])
+                self.log += self.narrator.play(self.client.view.game.history[-1])
             case Players():
                 self._tell_comings_and_goings(event)
             case Said():
@@ -117,4 +128,4 @@ class OnlineMatch(Match):
             self.tell(_("{team} resigns.").format(team=TEAM_LETTERS[SEATS.index(over.resigned)]), loud=True)
         elif over.reason == "length":
             self.tell(_("The game has reached this server's limit of moves."), loud=True)
-        self.verdict = RESULTS[over.result]
+        self._result = RESULTS[over.result]

@@ -13,6 +13,7 @@ from engine.game import RESULT_WORDS, TEAM_LETTERS, Game
 from engine.registry import new_game
 from engine.view import view_of
 from engine.view_parts import Window
+from ninefold.play.referee import Adjudication
 from ninefold.rooms import messages
 from ninefold.rooms.codes import digest, parse_code
 from ninefold.rooms.limits import KEPT_CHAT_LINES, MAX_LOOK_CELLS, ServerLimits, TokenBuckets
@@ -196,10 +197,9 @@ class RoomReferee:
         return self._made[-1]
 
     async def _resign(self, peer: Peer) -> None:
-        """As with a forfeit in the arena, several teams that are left share a draw."""
         seat = self._seat(peer)
         self._check_unfinished()
-        over = Over(RESULT_WORDS[1 - seat if self._game.teams == 2 else DRAW], "resignation", SEATS[seat])
+        over = Over(RESULT_WORDS[Adjudication.resignation(self._game, seat).result], "resignation", SEATS[seat])
         await self._store.end_game(self.code, over)
         self._saved.over = over
         self._announce(over)

@@ -133,7 +133,7 @@ class PlainGame:
     async def _take_turn(self, line: str) -> None:
         match = self.match
         if choice := next((choice for choice in match.choices if choice.word == line), None):
-            choice.take()
+            match.choose(choice)
         elif line == "board":
             self._show()
         elif line == "undo":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -95,7 +96,7 @@ def opener_for(
         return study
     if not beginning.given:
         lineup = Lineup.of(DEFAULT_GAME if spec is None else spec, game, request.seats)
-        return partial(PlayContext.begin, lineup=lineup._replace(swap2=swap2).checked(game))
+        return partial(PlayContext.begin, lineup=replace(lineup, swap2=swap2).checked(game))
     game.undo(len(game.history) - ply)
     if game.over:
         raise InputError("that game is over: choose an earlier position with --ply, or leave out --seat to study it")

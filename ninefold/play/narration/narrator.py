@@ -22,7 +22,7 @@ class Remark(NamedTuple):
 
 
 class Narrator(ABC):
-    """It holds no rule: it lets the game make each move, and puts the view's events into words."""
+    """It lets the game make each move, and puts the view's events into words."""
 
     takes_back = True
     """Whether a move of this game can ever be taken back."""

@@ -17,6 +17,7 @@ from engine.game import Move
 from ninefold.play.local import LocalMatch
 from ninefold.play.match import Match
 from ninefold.play.narration import Remark
+from ninefold.play.opening import RULE
 from ninefold.play.study import Study
 from ninefold.play.thinking import Advisor
 from ninefold.play.words import _
@@ -198,7 +199,7 @@ class GameScreen(BaseScreen):
         elif event.character in (":", "/"):
             self._type("")
         elif choice := next((each for each in self.match.choices if each.word[0] == event.key.lower()), None):
-            choice.take()
+            self.match.choose(choice)
         else:
             return
         event.stop()
@@ -306,14 +307,7 @@ class GameScreen(BaseScreen):
             ]
         if self.side:
             keys += [("Tab", _("go to the chat, and back")), ("Ctrl-Q", _("leave; a seat is kept for you"))]
-        rules = self.board.rules()
-        if not match.sides_chosen:
-            rules = [
-                _(
-                    "Swap2: the first player places x, o and x. The second takes x; or takes o, and moves; or places "
-                    "o and x, and lets the first choose a side."
-                )
-            ]
+        rules = self.board.rules() if match.sides_chosen else [_(RULE)]
         self.app.push_screen(HelpScreen(rules, keys))
 
     def action_leave(self) -> None:

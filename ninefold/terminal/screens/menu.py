@@ -139,7 +139,7 @@ class MenuScreen(BaseScreen):
         return MenuRow(label, seat_name(seat), turning(list(SEAT_WORDS), seat, partial(draft.seats.__setitem__, team)))
 
     def _draft(self) -> Draft | None:
-        return self.entry.lineup and Draft(self.entry.lineup)
+        return Draft(self.entry.lineup) if self.entry.lineup else None
 
     def _load(self) -> None:
         self.draft, self.form.cursor = self._draft(), 0

@@ -10,7 +10,8 @@ from textual.geometry import Region
 from engine.options import LEVELS
 from ninefold.play.lineup import SEAT_WORDS
 from ninefold.play.looks import Look
-from ninefold.play.profile import Leaderboard, WinsAndLosses, total
+from ninefold.play.profile import Leaderboard, total
+from ninefold.play.referee import WinsAndLosses
 from ninefold.play.words import N_, _
 from ninefold.terminal.canvas import Canvas, Drawing, ink
 from ninefold.terminal.screens.frame import BaseScreen, Key, KeyBar, Page, TitleBar

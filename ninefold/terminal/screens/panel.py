@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, pairwise
 from textwrap import wrap
 
@@ -54,7 +54,7 @@ class Panel(Drawing):
         for choice in self.match.choices:
             canvas.write(1, y, choice.word[0].upper(), ink(look.accent, look.panel, bold=True))
             end = canvas.paragraph(3, y, canvas.width - 4, choice.meaning, ink(look.ink, look.panel))
-            self.buttons.append((Region(0, y, canvas.width, end - y), choice.take))
+            self.buttons.append((Region(0, y, canvas.width, end - y), partial(self.match.choose, choice)))
             y = end
         return y + 1
 

@@ -32,7 +32,9 @@ class Wire:
     async def open(cls, url, address=None, **options):
         wire = cls()
         headers = {"X-Forwarded-For": address} if address else None
-        wire.socket = await connect(url, proxy=None, additional_headers=headers, close_timeout=0.1, **options)
+        wire.socket = await connect(
+            url, proxy=None, additional_headers=headers, ping_interval=None, close_timeout=0.1, **options
+        )
         return wire
 
     @classmethod
@@ -50,6 +52,11 @@ class Wire:
         while (message := json.loads(await self.socket.recv()))["type"] in skip:
             pass
         return message
+
+    async def closed(self):
+        """The code with which the server hangs up."""
+        await self.socket.wait_closed()
+        return self.socket.close_code
 
     async def ask(self, kind, **fields):
         await self.send(kind, **fields)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
 from random import Random
 
 import pytest
@@ -14,8 +15,8 @@ from ninefold.rooms.client import Connectivity, RoomClient
 from ninefold.rooms.codes import new_token
 from ninefold.rooms.limits import Rate
 from ninefold.rooms.messages import Create, Error, Join, Moved, Room, Said
+from tests.ninefold.play.loop import eventually, on_loop
 from tests.ninefold.rooms.rig import full_room, join, play, port_of, serving
-from tests.ninefold.terminal.rig import eventually, on_loop
 
 
 @asynccontextmanager
@@ -124,10 +125,13 @@ async def test_a_watcher_comes_back_as_a_watcher_and_hears_what_it_missed(tmp_pa
 
 
 @on_loop
-async def test_quick_players_are_slowed_by_the_rate_limit_and_not_stopped(tmp_path):
-    async with serving(tmp_path, messages=Rate(50, 1)) as server, pair(server.url, "meta") as clients:
+async def test_quick_players_are_slowed_by_the_rate_limit_and_not_stopped(tmp_path, monkeypatch):
+    refusals, refused = [], RoomClient._refused
+    monkeypatch.setattr(RoomClient, "_refused", lambda self, error: (refusals.append(error), refused(self, error)))
+    monkeypatch.setattr("ninefold.rooms.limits.monotonic", count(step=0.0003).__next__)  # a tick at each reading
+    async with serving(tmp_path, messages=Rate(500, 1)) as server, pair(server.url, "meta") as clients:
         await asyncio.gather(*(play_at_random(client, Random(1), 30) for client in clients))
-        assert [len(moves_heard(client)) for client in clients] == [30, 30]
+        assert [len(moves_heard(client)) for client in clients] == [30, 30] and refusals
         assert not any(isinstance(event, Error) for client in clients for event in client.events)
 
 

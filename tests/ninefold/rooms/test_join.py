@@ -12,8 +12,8 @@ from engine.record import GameRecord
 from engine.registry import new_game
 from ninefold.records.games import read_games
 from tests.driver import NINEFOLD, PATIENCE
+from tests.ninefold.play.rig import X_WINS
 from tests.ninefold.rooms.rig import ServerProcess
-from tests.ninefold.terminal.rig import X_WINS
 
 QUICK = f"cmd={shlex.quote(shlex.quote(NINEFOLD))} nodes=20 option.Hash=1"
 FAULTY = """

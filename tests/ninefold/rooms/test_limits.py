@@ -9,8 +9,11 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from ninefold.rooms import limits
 from ninefold.rooms.guard import LOCAL, UNKNOWN, address_group, forwarded_group
 from ninefold.rooms.limits import Rate, ServerLimits, TokenBucket, TokenBuckets
+from ninefold.rooms.peer import PING_SECONDS
+from ninefold.rooms.server import SWEEP_SECONDS
+from tests.ninefold.play.loop import eventually, on_loop, skip
+from tests.ninefold.play.rig import X_WINS
 from tests.ninefold.rooms.rig import Wire, create, full_room, join, play, serving
-from tests.ninefold.terminal.rig import X_WINS, eventually, on_loop
 
 NEVER = 1e-6  # a rate that refills nothing while a test runs
 HERE, THERE = "192.0.2.1", "192.0.2.2"
@@ -68,12 +71,14 @@ async def test_message_size(tmp_path):
 
 
 @on_loop
-async def test_message_rate(tmp_path):
-    async with serving(tmp_path, messages=Rate(2, 3)) as server:
+async def test_message_rate(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "monotonic", lambda: asyncio.get_running_loop().skipped)
+    async with serving(tmp_path, messages=Rate(1 / 8, 3)) as server:
         x, o = await full_room(server.url)
-        while (answer := await o.ask("roll", ply=0))["error"] == "turn":
-            pass
-        assert answer["error"] == "rate" and 0 < answer["retry_after"] <= 0.501
+        answers = [await o.ask("roll", ply=0) for _ in range(4)]
+        assert [answer["error"] for answer in answers] == ["turn", "turn", "turn", "rate"]
+        assert answers[-1]["retry_after"] == pytest.approx(8, abs=0.002)
+        await skip(8)
         await play([x, o], X_WINS[:2])
 
 
@@ -113,15 +118,16 @@ async def test_large_games_share_a_budget_and_cannot_shut_out_small_ones(tmp_pat
 
 
 @on_loop
-async def test_an_unanswered_ping_ends_the_connection(tmp_path, monkeypatch):
-    monkeypatch.setattr("ninefold.rooms.peer.PING_SECONDS", 0.3)
+async def test_an_unanswered_ping_ends_the_connection(tmp_path):
     async with serving(tmp_path) as server:
         x = await create(server.url)
         x.socket.transport.pause_reading()
+        await skip(1.5 * PING_SECONDS)  # by when it has been sent
+        assert server.sockets
+        await skip(PING_SECONDS)
         await eventually(lambda: not server.sockets)
         x.socket.transport.resume_reading()
-        await x.socket.wait_closed()
-        assert x.socket.close_code == 1011
+        assert await x.closed() == 1011
 
 
 @on_loop
@@ -131,7 +137,7 @@ async def test_pings_are_counted_too(tmp_path):
         for _ in range(5):
             await (await x.socket.ping())
         await x.socket.ping()
-        await x.socket.wait_closed()
+        assert await x.closed() == 1006  # dropped, with no closing frame
 
 
 @on_loop
@@ -207,17 +213,20 @@ async def test_an_idle_room_is_closed_for_good(tmp_path):
         await play(busy, ["1,1"])
         await server.lobby.sweep()
         assert (await idle.next())["message"] == "the room was closed after 86400 s without a move"
-        await idle.socket.wait_closed()
-    async with serving(tmp_path, idle_seconds=0.2) as server:
+        assert await idle.closed() == 1008
+    async with serving(tmp_path) as server:
         assert list(server.lobby.rooms) == [busy[0].first["code"]]
+        server.lobby.rooms[busy[0].first["code"]].active -= 25 * 3600
+        await skip(SWEEP_SECONDS)
         await eventually(lambda: not server.lobby.rooms)
 
 
 @on_loop
 async def test_a_connection_that_says_nothing_is_closed(tmp_path):
     async with serving(tmp_path) as server:
-        server._limits = ServerLimits(greeting_seconds=0)  # only now, or the handshake would have no time either
-        assert (await (await Wire.open(server.url)).next())["error"] == "idle"
+        wire = await Wire.open(server.url)
+        await skip(ServerLimits.greeting_seconds)
+        assert ((await wire.next())["error"], await wire.closed()) == ("idle", 1000)
 
 
 @on_loop

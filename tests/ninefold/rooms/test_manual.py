@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import shlex
+import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -16,8 +17,8 @@ from ninefold.rooms import messages
 from ninefold.rooms.codes import DIGITS
 from ninefold.rooms.limits import MAX_MESSAGE_BYTES, ServerLimits
 from ninefold.rooms.text import MAX_CHAT, MAX_NAME
+from tests.ninefold.play.loop import on_loop
 from tests.ninefold.rooms.rig import Wire, create, serving
-from tests.ninefold.terminal.rig import on_loop
 
 PAGE = (Path(__file__).parents[3] / "docs" / "online.md").read_text(encoding="utf-8")
 
@@ -45,12 +46,12 @@ async def test_the_client(tmp_path):
     async with serving(tmp_path) as server:
         x = await create(server.url)
         words = [sys.executable, "-c", program, server.url, x.first["code"]]
-        client = await asyncio.create_subprocess_exec(*words, stdout=asyncio.subprocess.PIPE)
+        client = asyncio.create_task(asyncio.to_thread(subprocess.check_output, words))
         await x.next(skip=())
         for ply, move in enumerate(["0,2", "1,2", "2,2"]):
             await x.ask("move", ply=2 * ply, move=move)
             await x.next()
-        assert (await client.communicate())[0].strip() == b"p1win"
+        assert (await client).strip() == b"p1win"
 
 
 @pytest.mark.parametrize("line", "".join(blocks("console")).splitlines())

@@ -7,8 +7,9 @@ import pytest
 
 from engine.game import RESULT_WORDS, TEAM_NAMES
 from engine.registry import new_game
+from tests.ninefold.play.loop import on_loop
+from tests.ninefold.play.rig import X_WINS
 from tests.ninefold.rooms.rig import Wire, create, full_room, join, play, serving
-from tests.ninefold.terminal.rig import X_WINS, on_loop
 
 TOKEN = "t" * 32
 
@@ -116,7 +117,7 @@ async def test_a_token_gets_its_seat_back_and_ends_the_earlier_connection(tmp_pa
         assert again.first["players"][1] == {"name": "Bob", "connected": True}
         dismissal = await o.next()
         assert (dismissal["error"], dismissal["fatal"]) == ("replaced", True)
-        await o.socket.wait_closed()
+        assert await o.closed() == 1008
         await play([x, again], ["0,0"], start=1)
         await again.socket.close()
         assert (await x.next(skip=()))["players"][1] == {"name": "Bob", "connected": False}
@@ -189,7 +190,7 @@ async def test_a_bad_first_message_is_named_and_ends_the_connection(tmp_path):
             refusal = await wire.next()
             assert (refusal["error"], refusal["fatal"]) == (error, True)
             assert words in refusal["message"] and refusal["message"].isprintable()
-            await wire.socket.wait_closed()
+            assert await wire.closed() == 1000
         assert not server.lobby.rooms
 
 

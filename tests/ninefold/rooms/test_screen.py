@@ -11,8 +11,9 @@ from ninefold.rooms.match import OnlineMatch
 from ninefold.rooms.messages import Create
 from ninefold.terminal.screens.room import room_app
 from tests.driver import NINEFOLD, PATIENCE
+from tests.ninefold.play.loop import eventually, on_loop
 from tests.ninefold.rooms.rig import ServerProcess, join, serving
-from tests.ninefold.terminal.rig import burst, eventually, on_loop, shown
+from tests.ninefold.terminal.rig import burst, piloting, shown
 
 MARKUP = "[red]a[/b] [@click=app.quit]b"
 
@@ -27,7 +28,7 @@ async def app_for(server, spec, folder):
 async def test_moving_chatting_and_resigning(tmp_path):
     async with serving(tmp_path) as server:
         client, app = await app_for(server, "ultimate", tmp_path)
-        async with app.run_test(size=(80, 24), notifications=True) as pilot:
+        async with piloting(app, notifications=True) as pilot:
             await eventually(lambda: "Waiting for 1 more player" in shown(app))
             assert f"invite code: {client.view.code}" in shown(app)
             o = await join(server.url, client.view.code, name="[/]Bob")
@@ -56,7 +57,7 @@ async def test_space_asks_the_server_for_a_roll(tmp_path):
     async with serving(tmp_path) as server:
         client, app = await app_for(server, "tachon", tmp_path)
         o = await join(server.url, client.view.code)
-        async with app.run_test(size=(80, 24)) as pilot:
+        async with piloting(app) as pilot:
             await client.until(lambda: client.may_act)
             await pilot.press("space")
             roll = (await o.next())["move"]
@@ -71,7 +72,9 @@ def test_a_full_screen_meets_a_plain_terminal(tmp_path):
 
     def terminal(*words):
         env = os.environ | {"NINEFOLD_HOME": str(tmp_path), "TERM": "xterm-256color"}
-        return pexpect.spawn(NINEFOLD, ["join", *words], env=env, timeout=PATIENCE, encoding="utf-8")
+        child = pexpect.spawn(NINEFOLD, ["join", *words], env=env, timeout=PATIENCE, encoding="utf-8")
+        child.delaybeforesend, child.ptyproc.delayafterclose = None, 0
+        return child
 
     with ServerProcess(tmp_path) as server, terminal(server.url, "--create", "classic") as x:
         x.expect(r"invite code: (\d{3}(-\d{3}){4})")

@@ -21,8 +21,9 @@ from ninefold.rooms.limits import Rate
 from ninefold.rooms.messages import decode_reply
 from ninefold.rooms.view import RoomView
 from tests.driver import NINEFOLD, PATIENCE
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import X_WINS
 from tests.ninefold.rooms.rig import ServerProcess, create, full_room, join, play, serving
-from tests.ninefold.terminal.rig import X_WINS, eventually, on_loop
 
 SAMPLE = Path(__file__).with_name("rooms-v1.sql")
 
@@ -221,5 +222,4 @@ async def test_a_signal_stops_the_server_quietly(tmp_path, number):
     with ServerProcess(tmp_path) as server:
         x = await create(server.url)
         server.process.send_signal(number)
-        await x.socket.wait_closed()
-        assert (x.socket.close_code, server.process.wait(PATIENCE)) == (1001, 0)
+        assert (await x.closed(), server.process.wait(PATIENCE)) == (1001, 0)

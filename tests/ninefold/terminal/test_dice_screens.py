@@ -4,18 +4,10 @@ import pytest
 
 from engine.game import RESULT_WORDS
 from ninefold.play.lineup import PERSON
-from ninefold.play.profile import WinsAndLosses
-from tests.ninefold.terminal.rig import (
-    TRIUMPH_FOR_X,
-    burst,
-    eventually,
-    on_loop,
-    playing,
-    prose_of,
-    saved_games,
-    shown,
-    text_of,
-)
+from ninefold.play.referee import WinsAndLosses
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import TRIUMPH_FOR_X, saved_games
+from tests.ninefold.terminal.rig import burst, playing, prose_of, shown, text_of
 
 THIRTY_MOVES = "r3 0,0 r3 0,0 " * 14 + "r5 0,0 r4 2,2 "
 

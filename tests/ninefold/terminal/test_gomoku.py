@@ -5,30 +5,18 @@ from functools import partial
 
 import pytest
 
-from engine.errors import MoveError
 from ninefold.play.lineup import PERSON, Lineup
 from ninefold.play.profile import Profile
 from ninefold.terminal.screens.menu import MenuScreen
-from tests.ninefold.terminal.rig import (
-    HOT_SEAT,
-    burst,
-    eventually,
-    on_loop,
-    playing,
-    running,
-    saved_games,
-    shown,
-    text_of,
-    transcript,
-)
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import HOT_SEAT, transcript
+from tests.ninefold.terminal.rig import burst, playing, running, shown, text_of
 from tests.ninefold.terminal.test_grid_screen import cell, place_of
 
 pytestmark = pytest.mark.usefixtures("home")
 TWO_THREES = "f8 a1 g8 a3 h9 a5 h10 a7"
 """After which x may not play h8."""
 SWAP2 = ("--opening-rule", "swap2")
-FIVE_FOR_X = "h9 a3 h10 a5 h11 a7 h12"
-"""After x at h8."""
 
 
 @on_loop
@@ -75,44 +63,6 @@ def test_forbidden_cells_are_listed_line_by_line():
     assert lines[-3] == "prohibidas para x: h8" and lines[-1].endswith(
         "h8: está prohibida para x, porque forma un doble tres"
     )
-
-
-@pytest.mark.parametrize(
-    ("answers", "opener", "stones"),
-    [("x o15", "p2", 3), ("o o15", "p1", 3), ("two o15 o1 x m15", "p1", 5), ("two o15 o1 o m15", "p2", 5)],
-)
-def test_every_way_through_swap2_survives_a_stop_at_any_step(context, home, answers, opener, stones):
-    match = context.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
-    for word in f"h8 a1 c1 {answers} {FIVE_FOR_X}".split():
-        if choices := {choice.word: choice for choice in match.choices}:
-            choices[word].take()
-        else:
-            match.offer(match.game.parse_move(word))
-            before = match.seats, match.status()
-            match = match if match.over else context.resume(context.profile.unfinished())
-            assert (match.seats, match.status()) == before
-    context.profile.flush()
-    [saved] = saved_games(home)
-    assert (saved["result"], saved["opener"], saved["opening"]) == ("p1win", opener, stones)
-    assert saved["players"][int(opener[1]) - 1] == "person-1"
-
-
-def test_only_an_answer_that_is_under_way_can_be_taken_back(context):
-    match = context.begin(Lineup("gomoku", (PERSON, PERSON), swap2=True))
-    for move in (0, 1, 2):
-        assert match.can_undo == (move > 0)
-        match.offer(move)
-    with pytest.raises(MoveError, match="choose first: x, o, two"):
-        match.offer(3)
-    assert not match.can_undo
-    match.choices[2].take()
-    match.offer(3)
-    match.undo()
-    match.choices[0].take()
-    assert [seat.name for seat in match.seats] == ["Player 2", "Player 1"] and not match.can_undo
-    match.offer(3)
-    match.undo()
-    assert match.game.history == [0, 1, 2]
 
 
 def test_the_engine_takes_the_side_that_is_winning():

@@ -11,17 +11,9 @@ from ninefold.play.lineup import PERSON
 from ninefold.play.looks import LOOKS
 from ninefold.terminal.boards.tracks import SCALES, TrackKind, tracks
 from ninefold.terminal.screens.panel import wrapped
-from tests.ninefold.terminal.rig import (
-    X_WINS,
-    burst,
-    eventually,
-    on_loop,
-    playing,
-    prose_of,
-    saved_games,
-    shown,
-    text_of,
-)
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import X_WINS, saved_games
+from tests.ninefold.terminal.rig import burst, playing, prose_of, shown, text_of
 
 CENTRE_WON = "3,3 1,1 4,4 3,4 1,4 5,3 7,1 4,3 4,1 5,4 7,4 3,5 1,7 5,5"
 """By o, with its last move, which sends x to the bottom right."""

@@ -10,7 +10,9 @@ from ninefold.play.words import LANGUAGES, _
 from ninefold.terminal.screens.frame import KeyBar, Page
 from ninefold.terminal.screens.lesson import LessonScreen
 from ninefold.terminal.screens.menu import MenuScreen
-from tests.ninefold.terminal.rig import eventually, match_after, on_loop, playing, prose_of, running, shown, text_of
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import match_after
+from tests.ninefold.terminal.rig import playing, prose_of, running, shown, text_of
 
 LARGEST_TACHON = "tachon chars=10 size=8 kill=lost wasted=erase erase=dead"
 MOST_RULES = "L2 S3 N3 D3 line=exact free=nearest send=mirror tiebreak=count"

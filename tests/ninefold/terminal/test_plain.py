@@ -7,12 +7,9 @@ import sys
 
 import pytest
 
-from engine.errors import MoveError
-from engine.registry import new_game
-from ninefold.play.narration import narrator_for
 from protocol.lines import MAX_LINE_BYTES
 from tests.driver import NINEFOLD, PATIENCE
-from tests.ninefold.terminal.rig import HOT_SEAT, SAMPLES, X_WINS, piped, saved_games, transcript
+from tests.ninefold.play.rig import HOT_SEAT, SAMPLES, X_WINS, piped, saved_games, transcript
 
 pytestmark = pytest.mark.usefixtures("home")
 CLEAN = "0,0\n2,2\nundo\n0,1\n1,0\n1,1\nhint\n2,0\n"
@@ -50,13 +47,6 @@ def test_a_bad_line_is_one_error_and_changes_nothing():
     causes = ["nothing to take back", "is taken", "must play in 3,3 to 5,5", "9,9 is no", r"\x1b[2j", "longer than"]
     assert all(cause in line for cause, line in zip(causes, errors(lines), strict=True))
     assert [line for line in lines if " plays " in line] == ["x plays 4,4", "o plays 3,3"]
-
-
-def test_commas_and_spaces_part_a_move_alike():
-    narrator = narrator_for(new_game("tesseract"))
-    with pytest.raises(MoveError):
-        narrator.parse("1 " * 1000 + "1", otherwise="")
-    assert narrator.parse("1 1, 1 ,1", otherwise="") == 40
 
 
 def test_a_coordinate_may_be_typed_as_the_board_labels_it():
@@ -143,3 +133,9 @@ def test_output_that_cannot_be_written_ends_it_without_a_traceback():
 def test_a_game_that_nobody_can_win_says_so():
     lines = transcript("0,0\n1,1\n2,2\n1,0\n1,2\n0,2\n2,0\n2,1\n", "play", "classic", *HOT_SEAT)
     assert [line for line in lines if "nobody" in line] == lines[-1:] == ["x to move anywhere; nobody can win any more"]
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "most of the largest blocks"), ("es", "más bloques mayores")])
+def test_help_at_the_plain_prompt_gives_the_rules(home, language, words):
+    lines = transcript("help\nquit\n", "play", "codingame", "--language", language, *HOT_SEAT)
+    assert any(words in line for line in lines)

@@ -10,7 +10,7 @@ from ninefold.play.lineup import SEAT_WORDS, Lineup
 from ninefold.play.looks import LOOKS
 from ninefold.play.words import LANGUAGES
 from ninefold.terminal import commands
-from tests.ninefold.terminal.rig import SAMPLES, transcript
+from tests.ninefold.play.rig import SAMPLES, transcript
 
 PAGE = (Path(__file__).parents[3] / "docs" / "playing.md").read_text(encoding="utf-8")
 

@@ -1,35 +1,18 @@
 """Studying a game, on the full screen and line by line."""
 
 from functools import partial
-from random import Random
 
 import pytest
 from textual import events
 
-from engine.errors import MoveError
 from engine.record import GameRecord
-from engine.registry import new_game
-from ninefold.play.lineup import PERSON, Lineup
-from ninefold.play.study import Study
+from ninefold.play.lineup import PERSON
 from ninefold.play.words import LANGUAGES
 from ninefold.terminal.screens.frame import Page
 from ninefold.terminal.screens.menu import MenuScreen
-from tests.ninefold.terminal.rig import (
-    HOT_SEAT,
-    TRIUMPH_FOR_X,
-    X_WINS,
-    burst,
-    eventually,
-    on_loop,
-    piped,
-    playing,
-    prose_of,
-    running,
-    saved_games,
-    shown,
-    text_of,
-    transcript,
-)
+from tests.ninefold.play.loop import eventually, on_loop
+from tests.ninefold.play.rig import HOT_SEAT, X_WINS, piped, saved_games, transcript
+from tests.ninefold.terminal.rig import burst, playing, prose_of, running, shown, text_of
 from tests.ninefold.terminal.test_grid_screen import cell
 from tests.records import SAMPLES
 
@@ -80,32 +63,6 @@ async def test_its_help_is_not_cut(context, language):
         assert all(text in prose_of(page.query_one(Page)) for text in (*page.rules, *map(" ".join, page.keys)))
 
 
-@pytest.mark.parametrize("spec", ["classic", "tachon chars=3 size=1"])
-def test_any_run_of_steps_and_tries_keeps_the_game_on_its_line(context, spec):
-    rng, game = Random(4), new_game(spec)
-    while not game.over:
-        game.play(game.random_move(rng))
-    study = Study(context, game)
-    for _ in range(400):
-        if rng.random() < 0.4 or study.over:
-            study.go(rng.randint(-1, 10))
-        elif study.fork is not None and rng.random() < 0.2:
-            study.rejoin()
-        else:
-            study.submit(study.game.random_move(rng))
-        line, fork = [ply.move for ply in study.line], study.fork
-        assert study.game.history == line[: study.ply]
-        assert line == game.history if fork is None else line[:fork] == game.history[:fork]
-        assert fork is None or line[fork] != game.history[fork]
-
-
-def test_a_list_with_a_bad_move_changes_nothing(context):
-    study = Study(context, new_game("gomoku"))
-    with pytest.raises(MoveError, match="z1 is no move"):
-        study.follow(study.narrator.parse_all("h8i9z1", otherwise=""))
-    assert (study.game.history, study.line) == ([], [])
-
-
 def test_a_record_is_studied_line_by_line(home):
     lost = GameRecord("S3 N1", ["Ann", "\x1b[2JBo"], X_WINS[:4], "p2win", "time", offender=0)
     (home / "two.jsonl").write_text(lost.to_line() + GameRecord("S3 N2", ["a", "b"], [], "draw").to_line())
@@ -135,12 +92,3 @@ def test_a_game_from_a_position_is_resumed_and_saved_with_it(home):
 def test_a_study_line_by_line_is_played_on():
     lines = transcript("back\nplay\n2,0\n", "play", "classic", "--moves", " ".join(X_WINS))
     assert "S3 N1; x: You, o: Engine (normal)" in lines and lines[-1] == "x has won"
-
-
-def test_a_win_from_a_given_position_counts_on_no_leaderboard(context):
-    game = new_game("triumph")
-    game.play_words(TRIUMPH_FOR_X.split()[:-2])
-    context.begin(Lineup("triumph", (PERSON, "easy")), game).submit(game.parse_move("r6"))
-    match = context.resume(context.profile.unfinished())
-    match.submit(game.parse_move("2,0"))
-    assert match.result == 0 and context.profile.leaderboard() == {}

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.driver import NINEFOLD, PATIENCE
-from tests.ninefold.terminal.rig import HOT_SEAT, X_WINS, saved_games
+from tests.ninefold.play.rig import HOT_SEAT, X_WINS, saved_games
 
 termios = pytest.importorskip("termios", reason="pexpect needs a POSIX terminal")
 pexpect = pytest.importorskip("pexpect")
@@ -30,7 +30,7 @@ def xterm(monkeypatch):
 def terminal(*words, status=0):
     """The block must make the program end. It must then have undone all that it did to the terminal."""
     with pexpect.spawn(NINEFOLD, list(words), timeout=PATIENCE, encoding="utf-8", dimensions=(24, 80)) as child:
-        child.logfile_read, child.delaybeforesend = io.StringIO(), None
+        child.logfile_read, child.delaybeforesend, child.ptyproc.delayafterclose = io.StringIO(), None, 0
         yield child
         child.expect(pexpect.EOF)
         cooked = termios.ECHO | termios.ICANON | termios.ISIG

@@ -11,16 +11,18 @@ import pytest
 
 from engine.record import GameRecord
 from ninefold.play.lineup import PERSON, Lineup
-from ninefold.play.profile import Preferences, Profile, Unfinished, WinsAndLosses, config_folder, data_folder
+from ninefold.play.profile import Preferences, Profile, Unfinished, config_folder, data_folder
+from ninefold.play.referee import WinsAndLosses
 from ninefold.records.games import read_games
 from tests.driver import PATIENCE
-from tests.ninefold.terminal.rig import HOT_SEAT, SAMPLES, TRIUMPH_FOR_X, X_WINS, match_after, saved_games, transcript
+from tests.ninefold.play.rig import HOT_SEAT, SAMPLES, TRIUMPH_FOR_X, X_WINS, match_after, saved_games, transcript
 
 DOCUMENTS = ["settings.json", "leaderboard.json", "unfinished.json"]
 RECORD = GameRecord("S3 N1", ["a", "b"], X_WINS, "p1win")
 COUNTING = f"""
 from engine.record import GameRecord
-from ninefold.play.profile import Profile, WinsAndLosses
+from ninefold.play.profile import Profile
+from ninefold.play.referee import WinsAndLosses
 profile = Profile.open()
 print(flush=True)
 input()
@@ -54,9 +56,21 @@ def test_the_files_of_version_1_are_still_read(samples, home):
     settings, leaderboard, kept = samples
     assert settings == Preferences("journal", "en", False, False, Lineup("tachon size=2-6", (PERSON, "hard")))
     assert leaderboard == {"easy": WinsAndLosses(2, 1, 0), "hard": WinsAndLosses(0, 3, 1)}
-    assert kept.lineup == Lineup("triumph", (PERSON, "easy"), series=True)
+    assert kept.state.lineup == Lineup("triumph", (PERSON, "easy"), series=True)
     assert kept.game().history_words() == TRIUMPH_FOR_X.split()[:-1]
     assert next(read_games(home / "games.jsonl")).moves == X_WINS
+
+
+def test_a_swap2_game_of_version_2_is_still_read(context, home):
+    lineup = {"game": "gomoku", "seats": ["person", "hard"], "series": False, "swap2": True}
+    kept = {"version": 2, "id": "a", "lineup": lineup, "game": "L5 S15 N1", "moves": ["7,7", "0,0", "7,8"], "fen": None}
+    kept |= {"given": False, "sides": {"stones": 3, "swapped": True}}
+    (home / "unfinished.json").write_text(json.dumps(kept))
+    match = context.resume(context.profile.unfinished())
+    assert [seat.name for seat in match.seats] == ["Engine (hard)", "You"] and match.my_turn
+    match.submit(match.game.parse_move("1,1"))
+    context.profile.flush()
+    assert json.loads((home / "unfinished.json").read_text()) == kept | {"moves": [*kept["moves"], "1,1"]}
 
 
 def test_every_file_carries_its_version(context, home):

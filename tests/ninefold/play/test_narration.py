@@ -1,12 +1,12 @@
-"""The game's own help explains the options of its spec."""
+"""Games in words: the options that the rules explain, and typed moves."""
 
 import re
 
 import pytest
 
+from engine.errors import MoveError
 from engine.registry import new_game
 from ninefold.play.narration import narrator_for
-from tests.ninefold.terminal.rig import HOT_SEAT, transcript
 
 
 @pytest.mark.parametrize(
@@ -22,11 +22,12 @@ from tests.ninefold.terminal.rig import HOT_SEAT, transcript
         ("meta send=mirror free=nearest", "send=mirror free=nearest tiebreak=draw"),
     ],
 )
-def test_it_names_those_that_make_a_difference(spec, options):
+def test_the_rules_name_the_options_that_make_a_difference(spec, options):
     assert re.findall(r"\w+=\w+", " ".join(narrator_for(new_game(spec)).rules())) == options.split()
 
 
-@pytest.mark.parametrize(("language", "words"), [("en", "most of the largest blocks"), ("es", "más bloques mayores")])
-def test_help_at_the_plain_prompt_gives_the_rules(home, language, words):
-    lines = transcript("help\nquit\n", "play", "codingame", "--language", language, *HOT_SEAT)
-    assert any(words in line for line in lines)
+def test_commas_and_spaces_part_a_move_alike():
+    narrator = narrator_for(new_game("tesseract"))
+    with pytest.raises(MoveError):
+        narrator.parse("1 " * 1000 + "1", otherwise="")
+    assert narrator.parse("1 1, 1 ,1", otherwise="") == 40
