@@ -14,6 +14,7 @@ from aiohttp import web
 from aiohttp.typedefs import Middleware
 
 from ninefold.play.looks import LOOKS
+from ninefold.web.bundle import STYLE, source
 from ninefold.web.pool import SEARCH_NICENESS, FairPool, Unserved
 from ninefold.web.texts import PAGE
 
@@ -59,6 +60,7 @@ def page_files() -> dict[str, File]:
     """By their paths in a URL. Nothing else on the disk can be asked for."""
     bodies = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in PAGE.rglob("*") if path.suffix in TYPES}
     bodies["looks.css"] = looks_css().encode()
+    bodies["board/style.js"] = source(STYLE).encode()
     return {
         name: File(body, gzip.compress(body), TYPES[Path(name).suffix], f'W/"{hashlib.sha256(body).hexdigest()[:16]}"')
         for name, body in bodies.items()

@@ -1,12 +1,12 @@
 // The page's few controls, and its two ways of telling something.
 
-import { fill, h, svg } from "./dom.js";
+import { ICONS as BOARD_ICONS, pictogram } from "./board/controls.js";
+import { fill, h } from "./dom.js";
 import { t } from "./words.js";
 
 const TOAST_MILLISECONDS = 5000;
 const ICONS = {
-  back: "M15 5l-7 7 7 7",
-  forward: "M9 5l7 7-7 7",
+  ...BOARD_ICONS,
   first: "M18 5l-7 7 7 7M6 5v14",
   latest: "M6 5l7 7-7 7M18 5v14",
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
@@ -14,27 +14,22 @@ const ICONS = {
   flag: "M5 21V4h13l-3 4.5 3 4.5H5",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
   open: "M12 16V5M7 9l5-5 5 5M5 20h14",
-  plus: "M12 5v14M5 12h14",
-  minus: "M5 12h14",
-  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   close: "M6 6l12 12M18 6L6 18",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
   help: "M9 9a3 3 0 115 2.2c-1.3 1-2 1.5-2 3M12 18.5v.1",
-  lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
   again: "M19 12a7 7 0 11-2.5-5.4M17 3v4h-4",
 };
 
 /** @param {keyof typeof ICONS} name */
-export const icon = (name) =>
-  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+export const icon = (name) => pictogram(ICONS[name]);
 
-/** @param {Child | Child[]} label @param {() => unknown} action @param {import("./dom.js").Props} props */
+/** @param {Child | Child[]} label @param {() => unknown} action @param {import("./board/dom.js").Props} props */
 export function button(label, action, props = {}) {
   const key = typeof label === "string" ? label : null;
   return h("button", { type: "button", onclick: () => attempt(action), "data-key": key, ...props }, label);
 }
 
-/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} action @param {import("./dom.js").Props} props */
+/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} action @param {import("./board/dom.js").Props} props */
 export function iconButton(name, label, action, props = {}) {
   return button(icon(name), action, { class: "quiet", title: label, "aria-label": label, "data-key": name, ...props });
 }

@@ -1,64 +1,5 @@
-// What the server sends. docs/view.md describes the views, and docs/online.md the rooms' messages.
+// What the server sends. docs/online.md describes the rooms' messages, and board/types.d.ts has the views.
 
-type Point = number[];
-type Area = { level: number; first: Point; last: Point };
-type Block = Area & { team: number | null };
-type Ending = { winner: number | null; reason: string };
-type GameEvent = { kind: string; team: number | null; value?: number; at?: Point; character?: number; first?: Point };
-type Die = { roll: number; team: number; spent: boolean };
-
-interface CommonView {
-  game: string;
-  teams: number;
-  ply: number;
-  turn: number | null;
-  chance: boolean;
-  over: Ending | null;
-  dead: boolean;
-  last: { move: string; team: number; at?: Point } | null;
-  events: GameEvent[];
-}
-
-type GridOffer = { move: string; at: Point; sends?: Area };
-
-interface GridView extends CommonView {
-  family: "grid";
-  shape: { length: number; side: number; depth: number; dimensions: number; width: number };
-  window: { first: Point; last: Point };
-  notation: "xy" | "a1";
-  labels: string[][];
-  marks: { at: Point; team: number }[];
-  blocks: Block[];
-  overview: { level: number; blocks: Block[] };
-  area: Area | null;
-  legal: GridOffer[];
-  forbidden: Point[];
-  line: Area[];
-}
-
-interface TriumphView extends CommonView {
-  family: "triumph";
-  shape: { width: number; lock: number };
-  pieces: { at: Point; team: number; value: number; locked: boolean }[];
-  legal: { move: string; at?: Point; effect?: string; value?: number }[];
-  line: Point[];
-  die: Die | null;
-  acted: Point | null;
-  actions: number;
-  extra: boolean;
-  pressure: "off" | "coming" | "on";
-}
-
-interface TachonView extends CommonView {
-  family: "tachon";
-  sides: { name: string; size: number; left: number }[][];
-  legal: { move: string; team?: number; character?: number }[];
-  die: Die | null;
-  pips: number;
-  erasing: boolean;
-}
-
-type View = GridView | TriumphView | TachonView;
 type Remark = { team: number | null; text: string; loud: boolean };
 type Entry = { name: string; team: number; roll: boolean };
 type Latest = { turn: number | null; winner: number | null; undoable: number; rolls: string[] };
@@ -117,29 +58,6 @@ interface Answers {
   load: { record: GameRecord; readings: Reading[]; number: number; count: number; warnings: string[] };
 }
 
-/** What a board shows. `live` is whether a person here may move, and `advice` is the engine's, best first. */
-type Scene<V> = { view: V; live: boolean; advice: { move: string; label: string }[]; names?: string[] };
-
-/** What a board asks of its screen. */
-interface Hands {
-  play(move: string): void;
-  roll(): void;
-  /** The person chose a cell that is not offered. */
-  refused(move: string): void;
-  /** Bring another part of a huge board. */
-  look(near: Point): void;
-}
-
-interface Board<V = View> {
-  element: HTMLElement;
-  show(scene: Scene<V>): void;
-  focus(): void;
-  /** A key that was pressed outside any text box; true if it was used. */
-  key(event: KeyboardEvent): boolean;
-}
-
-type Rect = { x: number; y: number; w: number; h: number };
-type Child = Node | string | false | null | undefined;
 /** A screen is given a signal that is aborted when it is left. */
 type Page = (argument: string, left: AbortSignal) => Promise<HTMLElement> | HTMLElement;
 

@@ -1,16 +1,12 @@
 // The person's language. The server finds each text that is given to `t` in these files, and sends its translation.
 
-/** @type {Record<string, string>} */
-let translations = {};
+import { translator } from "./board/words.js";
+
+export let t = translator({});
 
 /** @param {Record<string, string>} words */
 export function setWords(words) {
-  translations = words;
-}
-
-/** @param {string} text @param {Record<string, string | number>} blanks */
-export function t(text, blanks = {}) {
-  return (translations[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
+  t = translator(words);
 }
 
 /** @param {string} text */

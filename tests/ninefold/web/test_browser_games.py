@@ -131,12 +131,12 @@ def test_two_fingers_zoom_and_play_nothing(visitor):
 
 def test_the_die_tumbles_and_shows_what_was_thrown(visitor):
     person = visitor(reduced_motion="no-preference").resume("triumph")
-    person.page.evaluate("addEventListener('transitionend', ({ target }) => (target.dataset.turned = 'yes'))")
+    person.page.locator(".cube").evaluate("cube => { cube.ontransitionend = () => (cube.dataset.turned = 'yes') }")
     person.page.keyboard.press("Space")
     person.page.wait_for_selector(".cup:has([data-turned])")
     box = person.page.locator(".cup").bounding_box()
-    front = "([x, y]) => document.elementFromPoint(x, y).closest('.cube > span').querySelectorAll('.pip').length"
-    pips = person.page.evaluate(front, [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    front = "(cup, at) => cup.getRootNode().elementFromPoint(...at).closest('span').querySelectorAll('.pip').length"
+    pips = person.page.locator(".cup").evaluate(front, [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
     assert person.recall("game")["moves"] == [f"r{pips}"]
 
 

@@ -13,7 +13,7 @@ expect.set_options(timeout=1000 * PATIENCE)
 MIDDLE = """(cell) => {
     const { x, y, width, height } = cell.getBoundingClientRect();
     const [across, down] = [x + width / 2, y + height / 2];
-    const inSight = !!document.elementFromPoint(across, down)?.closest(".picture, .dice");
+    const inSight = !!cell.getRootNode().elementFromPoint(across, down)?.closest(".picture, .dice");
     return { x: across, y: down, width, inSight };
 }"""
 

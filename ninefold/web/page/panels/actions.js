@@ -1,9 +1,9 @@
 // What a person can do with the game as a whole, by button or by key.
 
 import { catalogue } from "../api.js";
+import { LETTERS } from "../board/marks.js";
 import { attempt, button, dialog, icon, iconButton, toast } from "../controls.js";
 import { h, refill, whenChanged } from "../dom.js";
-import { LETTERS } from "../marks.js";
 import { begin, LocalMatch, PERSON } from "../matches/local.js";
 import { OnlineMatch } from "../matches/online.js";
 import { Review, review } from "../matches/review.js";

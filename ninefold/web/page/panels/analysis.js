@@ -1,8 +1,8 @@
 // The engine's opinion in pictures: the evaluation bar, and a reviewed game's graph and best lines.
 
+import { badge, LETTERS } from "../board/marks.js";
 import { button } from "../controls.js";
 import { fill, h, refill, set, svg, upTo, whenChanged } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
 import { worth } from "../matches/advisor.js";
 import { settings } from "../storage.js";
 import { percent, t } from "../words.js";

@@ -1,8 +1,8 @@
 // A room's chat.
 
+import { badge, LETTERS } from "../board/marks.js";
 import { attempt, toast } from "../controls.js";
 import { h } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
 import { teamIn } from "../matches/socket.js";
 import { t } from "../words.js";
 

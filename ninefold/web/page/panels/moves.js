@@ -1,8 +1,8 @@
 // The list of moves, the buttons that step through it, and a box in which to type one.
 
+import { badge } from "../board/marks.js";
 import { attempt, iconButton } from "../controls.js";
 import { h, refill, set, whenChanged } from "../dom.js";
-import { badge } from "../marks.js";
 import { Review } from "../matches/review.js";
 import { t } from "../words.js";
 

@@ -1,9 +1,9 @@
 // The settings that the browser remembers.
 
 import { catalogue } from "../api.js";
+import { markIn } from "../board/marks.js";
 import { chooser, dialog, row } from "../controls.js";
 import { h, refill, svg, upTo } from "../dom.js";
-import { markIn } from "../marks.js";
 import { choose, settings } from "../storage.js";
 import { t } from "../words.js";
 

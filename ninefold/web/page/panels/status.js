@@ -1,8 +1,8 @@
 // Who plays, whose turn it is, what has just happened and how the game ended: for the eye and for the ear.
 
+import { badge, LETTERS } from "../board/marks.js";
 import { speak, toast } from "../controls.js";
 import { fill, h, whenChanged } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
 import { sound } from "../sound.js";
 import { capital, t } from "../words.js";
 

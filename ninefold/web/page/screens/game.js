@@ -1,7 +1,7 @@
 // The screen of a game: its board, and the panels around it.
 
 import { ask } from "../api.js";
-import { boardFor } from "../boards/boards.js";
+import { boardFor } from "../boards.js";
 import { attempt, speak } from "../controls.js";
 import { fill, h, whenChanged } from "../dom.js";
 import { Advisor, worth } from "../matches/advisor.js";
@@ -86,7 +86,7 @@ export function gameScreen(match) {
     const view = match.position?.view ?? first;
     const { lines } = advisor;
 
-    board.show({ view, live: match.live, advice: lines.map((line) => ({ move: line.move, label: worth(line) })) });
+    board.show(view, { live: match.live, advice: lines.map((line) => ({ move: line.move, label: worth(line) })) });
     whenAdvised(lines[0]?.move ?? null, () => lines.length && speak(t("hint: {move}", { move: lines[0].names[0] })));
     for (const panel of [status, actions, bar, lobby, ...side]) if (panel) panel.update();
     screen.dataset.ply = match.fresh ? String(view.ply) : "";

@@ -1,7 +1,7 @@
 // The first screen: what can be gone on with, and every game.
 
 import { catalogue } from "../api.js";
-import { pictureOf } from "../boards/boards.js";
+import { pictureOf } from "../boards.js";
 import { h } from "../dom.js";
 import { loadButton } from "../panels/records.js";
 import { recall } from "../storage.js";

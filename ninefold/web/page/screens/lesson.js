@@ -1,7 +1,7 @@
 // One step of the lessons: a demonstration that plays itself, or a task to answer on the board.
 
 import { ask, catalogue } from "../api.js";
-import { GridBoard } from "../boards/grid.js";
+import { boardFor } from "../boards.js";
 import { attempt, button, icon, speak } from "../controls.js";
 import { calm, fill, go, h, pause, refill } from "../dom.js";
 import { sound } from "../sound.js";
@@ -17,8 +17,7 @@ export async function lessonScreen(argument, left) {
   let moves = [];
   let step = await ask("lesson", { place }, left);
   let hinted = false;
-  const answer = (/** @type {string} */ move) => attempt(() => advance(move));
-  const board = new GridBoard(step.view, { play: answer, refused: answer, roll() {}, look() {} });
+  const board = boardFor(step.view, { play: advance, refused: advance });
   const said = h("div", { class: "captions" });
   const buttons = h("div", { class: "buttons" });
   const again = () => go();
@@ -40,7 +39,7 @@ export async function lessonScreen(argument, left) {
       board.demonstrate(step.next);
       await pause(AIM_MILLISECONDS, left);
       const before = step.said.length;
-      board.point(null, "");
+      board.demonstrate(null);
       await advance(step.next);
       text = step.said[before] ?? "";
     }
@@ -48,7 +47,7 @@ export async function lessonScreen(argument, left) {
 
   function draw() {
     const asking = !step.demo && !!step.next;
-    board.show({ view: step.view, live: asking, advice: hinted && step.next ? [{ move: step.next, label: "!" }] : [] });
+    board.show(step.view, { live: asking, advice: hinted && step.next ? [{ move: step.next, label: "!" }] : [] });
     fill(
       said,
       step.said.map((text) => h("p", { class: step.demo ? "" : asking ? "warning" : "right" }, text)),

@@ -1,10 +1,10 @@
 // The form for a new game: its rules, with a preview, and who plays.
 
 import { ask, catalogue } from "../api.js";
-import { pictureOf } from "../boards/boards.js";
+import { badge, LETTERS } from "../board/marks.js";
+import { pictureOf } from "../boards.js";
 import { attempt, button, chooser, row } from "../controls.js";
 import { fill, h, refill } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
 import { begin, PERSON } from "../matches/local.js";
 import { engineName } from "../matches/match.js";
 import { createRoom } from "../matches/online.js";

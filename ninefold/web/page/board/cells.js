@@ -1,8 +1,7 @@
 // A grid's cells in words, for the line under the board and for a screen reader.
 
-import { LETTERS } from "../marks.js";
-import { t } from "../words.js";
 import { holds } from "./layout.js";
+import { LETTERS } from "./marks.js";
 
 /** @param {GridView} view @param {Point} point */
 export function nameOf(view, point) {
@@ -13,8 +12,8 @@ export function nameOf(view, point) {
 /** @param {GridView} view @param {Point} point */
 export const offerAt = (view, point) => view.legal.find((offer) => offer.move === String(point));
 
-/** What a cell holds, or what a move there would do. @param {GridView} view @param {Point} point */
-export function describe(view, point) {
+/** What a cell holds, or what a move there would do. @param {GridView} view @param {Point} point @param {Translate} t */
+export function describe(view, point, t) {
   const move = nameOf(view, point);
   const offer = offerAt(view, point);
   if (offer?.sends) {
@@ -30,12 +29,12 @@ export function describe(view, point) {
   const facts = [mark ? LETTERS[mark.team] : forbidden ? t("forbidden to x") : t("empty")];
   if (block)
     facts.push(block.team === null ? t("in a drawn block") : t("in a block of {team}", { team: LETTERS[block.team] }));
-  else if (!(mark || offer || forbidden || view.over)) facts.push(t("outside the allowed area"));
+  else if (!mark && view.area && !holds(view.area, point)) facts.push(t("outside the allowed area"));
   return `${move}: ${facts.join(", ")}`;
 }
 
-/** The whole window, team by team. @param {GridView} view */
-export function inWords(view) {
+/** The whole window, team by team. @param {GridView} view @param {Translate} t */
+export function inWords(view, t) {
   return [...LETTERS.slice(0, view.teams)].map((letter, team) => {
     const cells = view.marks.filter((mark) => mark.team === team).map((mark) => nameOf(view, mark.at));
     const blocks = view.blocks.filter((block) => block.team === team).map((block) => `${block.first}–${block.last}`);

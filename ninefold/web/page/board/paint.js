@@ -1,14 +1,14 @@
 // A grid's view as SVG, in layers.
 
-import { svg, upTo } from "../dom.js";
-import { markIn } from "../marks.js";
+import { svg, upTo } from "./dom.js";
 import { grown, holds, meets } from "./layout.js";
+import { markIn } from "./marks.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 
 const WIDEST_RULER = 27; // cells
 
-/** @param {Rect} rect @param {string} kind its classes @param {import("../dom.js").Props} props */
+/** @param {Rect} rect @param {string} kind its classes @param {import("./dom.js").Props} props */
 export const box = ({ x, y, w, h }, kind, props = {}) =>
   svg("rect", { class: kind, x, y, width: w, height: h, ...props });
 

@@ -1,20 +1,19 @@
 // Tic Tac Triumph: pieces that grow with their value, and lock.
 
-import { button, icon } from "../controls.js";
-import { fill, h, set, svg, upTo } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
-import { t } from "../words.js";
+import { button, ICONS, pictogram } from "./controls.js";
 import { DieButton, diceKey } from "./die.js";
+import { fill, h, set, svg, upTo } from "./dom.js";
+import { badge, LETTERS } from "./marks.js";
 
-/** @implements {Board<TriumphView>} */
+/** @implements {Painter<TriumphView>} */
 export class TriumphBoard {
-  /** @param {TriumphView} view @param {Hands | null} hands */
-  constructor(view, hands) {
+  /** @param {TriumphView} view @param {Host} host */
+  constructor(view, host) {
     const { width, lock } = view.shape;
-    this.hands = hands;
+    this.host = host;
     /** @type {Scene<TriumphView>} */
     this.scene = { view, live: false, advice: [] };
-    this.die = new DieButton(hands);
+    this.die = new DieButton(host);
     this.cells = upTo(width * width).map((index) => {
       const at = [index % width, Math.floor(index / width)];
       const ring = ["track", "filled"].map((kind) => svg("circle", { class: kind, r: 45, pathLength: lock }));
@@ -27,7 +26,7 @@ export class TriumphBoard {
         svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": true }, ring),
         value,
         owner,
-        icon("lock"),
+        pictogram(ICONS.lock),
       );
       const element = button([piece, outcome, advice], () => this.choose(at, element));
       return { at, element, piece, value, owner, outcome, advice };
@@ -49,10 +48,11 @@ export class TriumphBoard {
     this.die.element.focus({ preventScroll: true, focusVisible: false });
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
+  /** @param {KeyboardEvent} event @param {EventTarget} target */
+  key(event, target) {
     return diceKey(
       event,
+      target,
       this.die,
       this.cells.map((cell) => cell.element),
       this.scene.view.shape.width,
@@ -64,14 +64,15 @@ export class TriumphBoard {
     const { view, live } = this.scene;
     const offer = view.legal.find((legal) => String(legal.at) === String(at));
     if (!live) return;
-    if (!offer) return this.hands?.refused(String(at));
-    this.hands?.play(offer.move);
+    if (!offer) return this.host.refused?.(String(at));
+    this.host.play?.(offer.move);
     element.classList.add("pending");
   }
 
   /** @param {Scene<TriumphView>} scene */
   show(scene) {
     const { view, live } = scene;
+    const { t } = this.host;
     this.scene = scene;
     this.die.show(scene);
     for (const cell of this.cells) {

@@ -1,8 +1,7 @@
 // What the two dice games share: a die that tumbles to the number thrown, and the keys.
 
-import { button } from "../controls.js";
-import { h, set, upTo } from "../dom.js";
-import { t } from "../words.js";
+import { button } from "./controls.js";
+import { h, set, upTo } from "./dom.js";
 
 /** Where each face's pips are, on a 3 by 3 grid in reading order. */
 const FACES = ["4", "26", "246", "0268", "02468", "023568"];
@@ -17,8 +16,8 @@ const TURNS = [
 ];
 
 export class DieButton {
-  /** @param {Hands | null} hands */
-  constructor(hands) {
+  /** @param {Host} host */
+  constructor(host) {
     const faces = FACES.map((pips) =>
       h(
         "span",
@@ -31,7 +30,7 @@ export class DieButton {
     this.element = button([h("span", { class: "cup" }, this.cube), this.caption], () => this.ready && this.roll(), {
       "data-key": "die",
     });
-    this.hands = hands;
+    this.host = host;
     this.ready = false;
     this.ply = -1;
     this.throws = 0;
@@ -39,12 +38,13 @@ export class DieButton {
 
   roll() {
     this.element.classList.add("shaken");
-    this.hands?.roll();
+    this.host.roll?.();
   }
 
   /** @param {Scene<TriumphView | TachonView>} scene */
   show({ view, live }) {
     const { die } = view;
+    const { t } = this.host;
     if (view.ply === this.ply + 1 && view.events[0]?.kind === "roll") this.throws++;
     this.ply = view.ply;
     this.ready = live && view.chance;
@@ -62,9 +62,9 @@ export class DieButton {
 
 /**
  * Space only rolls, so that pressing it twice cannot spend the roll. A digit plays a place, and arrows go among them.
- * @param {KeyboardEvent} event @param {DieButton} die @param {HTMLElement[]} places @param {number} across
+ * @param {KeyboardEvent} event @param {EventTarget} target @param {DieButton} die @param {HTMLElement[]} places @param {number} across
  */
-export function diceKey({ key, target }, die, places, across) {
+export function diceKey({ key }, target, die, places, across) {
   const index = places.indexOf(/** @type {HTMLElement} */ (target));
   const onBoard = target instanceof Element && (!!target.closest(".board") || !target.closest("button, a, summary"));
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[key];

@@ -1,10 +1,9 @@
 // Tachón: two rows of characters, each a stack of squares that are crossed out one at a time.
 
-import { button } from "../controls.js";
-import { fill, h, set, svg, upTo } from "../dom.js";
-import { badge, LETTERS } from "../marks.js";
-import { t } from "../words.js";
+import { button } from "./controls.js";
 import { DieButton, diceKey } from "./die.js";
+import { fill, h, set, svg, upTo } from "./dom.js";
+import { badge, LETTERS } from "./marks.js";
 
 /** The two sides have different heads, and their characters different hair. */
 const HEADS = ["M1.5 1.5h7v7.5h-7z", "M5 1.3a3.9 3.9 0 100 7.8 3.9 3.9 0 000-7.8z"];
@@ -44,14 +43,14 @@ function figure(team, place, size, tallest) {
   };
 }
 
-/** @implements {Board<TachonView>} */
+/** @implements {Painter<TachonView>} */
 export class TachonBoard {
-  /** @param {TachonView} view @param {Hands | null} hands */
-  constructor(view, hands) {
-    this.hands = hands;
+  /** @param {TachonView} view @param {Host} host */
+  constructor(view, host) {
+    this.host = host;
     /** @type {Scene<TachonView>} */
     this.scene = { view, live: false, advice: [] };
-    this.die = new DieButton(hands);
+    this.die = new DieButton(host);
     this.drawn = false;
     this.pips = h("p", { class: "pips", "aria-hidden": true });
     const tallest = Math.max(...view.sides.flat().map((character) => character.size));
@@ -88,31 +87,33 @@ export class TachonBoard {
     this.die.element.focus({ preventScroll: true, focusVisible: false });
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
+  /** @param {KeyboardEvent} event @param {EventTarget} target */
+  key(event, target) {
     const team = this.scene.view.legal[0]?.team ?? 0;
     return diceKey(
       event,
+      target,
       this.die,
       this.sides[team].characters.map(({ element }) => element),
       1,
     );
   }
 
-  /** The square changes at once, and the server's view follows. @param {number} team @param {number} place */
+  /** The square changes at once, and the next view follows. @param {number} team @param {number} place */
   choose(team, place) {
     const { view, live } = this.scene;
     const offer = view.legal.find((legal) => legal.team === team && legal.character === place);
     const { name, size, left } = view.sides[team][place];
     if (!live) return;
-    if (!offer) return view.chance || view.legal[0].team === team ? this.hands?.refused(name) : undefined;
-    this.hands?.play(offer.move);
+    if (!offer) return view.chance || view.legal[0].team === team ? this.host.refused?.(name) : undefined;
+    this.host.play?.(offer.move);
     this.sides[team].characters[place].squares[size - left - Number(view.erasing)].classList.toggle("crossed");
   }
 
   /** @param {Scene<TachonView>} scene */
   show(scene) {
     const { view, live } = scene;
+    const { t } = this.host;
     const redrawn = view !== this.scene.view || live || !this.drawn; // or a pending square would flicker
     this.scene = scene;
     this.die.show(scene);

@@ -1,14 +1,11 @@
 // A grid that can be pointed at, by mouse, finger or keys, and that keeps the play in sight.
 
-import { ask } from "../api.js";
-import { button, iconButton, speak } from "../controls.js";
-import { clamp, fill, h, refill, set, svg, whenChanged } from "../dom.js";
-import { markIn } from "../marks.js";
-import { settings } from "../storage.js";
-import { t } from "../words.js";
 import { Camera } from "./camera.js";
 import { describe, inWords, nameOf, offerAt } from "./cells.js";
+import { button, iconButton } from "./controls.js";
+import { clamp, fill, h, refill, set, svg, whenChanged } from "./dom.js";
 import { grown, holds, layoutOf, meets } from "./layout.js";
+import { markIn } from "./marks.js";
 import { Overview } from "./overview.js";
 import * as paint from "./paint.js";
 
@@ -18,11 +15,11 @@ const LEGIBLE = 19;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @implements {Board<GridView>} */
+/** @implements {Painter<GridView>} */
 export class GridBoard {
-  /** @param {GridView} view @param {Hands | null} hands null for a picture that is only looked at */
-  constructor(view, hands) {
-    this.hands = hands;
+  /** @param {GridView} view @param {Host} host */
+  constructor(view, host) {
+    this.host = host;
     /** @type {Scene<GridView>} */
     this.scene = { view, live: false, advice: [] };
     this.layout = layoutOf(view, { w: 1, h: 1 });
@@ -49,18 +46,19 @@ export class GridBoard {
     this.steppers = h("div", { class: "steppers" });
     this.whenNoted = whenChanged();
     const tray = h("div", { class: "tray" }, this.overview.element, this.note, this.zoomer);
-    this.element = h("div", { class: "board grid" }, this.stage, hands && [this.steppers, tray, this.words]);
+    this.element = h("div", { class: "board grid" }, this.stage, !host.still && [this.steppers, tray, this.words]);
     new ResizeObserver(([{ contentRect }]) => {
       this.camera.room = { w: contentRect.width, h: contentRect.height };
       if (contentRect.width && contentRect.height) this.layOut();
     }).observe(this.stage);
-    if (hands) this.listen();
+    if (!host.still) this.listen();
   }
 
   listen() {
+    const { t, play } = this.host;
     const label = t("The board. The arrow keys choose a cell, and Enter plays it.");
-    set(this.stage, { tabindex: 0, role: "application", "aria-label": label });
-    this.camera.listen((event) => this.tapped(event));
+    if (play) set(this.stage, { tabindex: 0, role: "application", "aria-label": label });
+    this.camera.listen((event) => this.tapped(event), !!play);
     this.picture.addEventListener(
       "pointermove",
       (event) => event.pointerType === "mouse" && this.point(this.cellAt(event), "mouse"),
@@ -95,7 +93,7 @@ export class GridBoard {
   layOut() {
     const { view } = this.scene;
     this.layout = layoutOf(view, this.camera.room);
-    const { under, lines, room } = paint.ground(view, this.layout, !!this.hands);
+    const { under, lines, room } = paint.ground(view, this.layout, !this.host.still);
     fill(this.layers.ground, under);
     fill(this.layers.lines, lines);
     this.camera.bounds = room;
@@ -111,7 +109,7 @@ export class GridBoard {
     const { view } = this.scene;
     fill(this.layers.tints, paint.tints(view, this.layout));
     fill(this.layers.pieces, paint.pieces(view, this.layout, fresh));
-    fill(this.words, inWords(view).join(" "));
+    fill(this.words, inWords(view, this.host.t).join(" "));
   }
 
   paintAdvice() {
@@ -127,8 +125,9 @@ export class GridBoard {
     const { view } = this.scene;
     const { camera, layout } = this;
     const area = view.area?.level && meets(view.area, view.window) && paint.placeOf(view, layout, view.area);
-    if (area && this.hands && this.cramped) this.closeIn(area, glide);
-    else if (!glide || view.over || (this.cramped && view.shape.depth > 1)) camera.centre(camera.bounds, 0, glide);
+    const leads = this.host.play && this.cramped; // who only watches keeps the zoom that they chose
+    if (area && leads) this.closeIn(area, glide);
+    else if (!glide || view.over || (leads && view.shape.depth > 1)) camera.centre(camera.bounds, 0, glide);
     else if (area) camera.reveal(grown(area, 0.3));
     else if (view.last?.at && holds(view.window, view.last.at)) camera.reveal(grown(layout.place(view.last.at), 1));
     if (this.cursor?.by === "keys" && view.area && !holds(view.area, this.cursor.at)) this.cursor.at = this.home;
@@ -150,7 +149,8 @@ export class GridBoard {
   }
 
   paintTools() {
-    const { camera, hands } = this;
+    const { camera, host } = this;
+    const { t } = host;
     const { window, shape } = this.scene.view;
     const small = camera.scaleFor(camera.bounds) < COMFORTABLE;
     refill(
@@ -169,17 +169,18 @@ export class GridBoard {
       const disabled = way < 0 ? window.first[axis] === 0 : window.last[axis] === shape.width - 1;
       const name = `${"xyzt"[axis]} ${way < 0 ? "−" : "+"}`;
       const near = middle.map((at, other) => (other === axis ? clamp(at + way * width, 0, shape.width - 1) : at));
-      return iconButton(way < 0 ? "back" : "forward", name, () => hands?.look(near), { disabled, "data-key": name });
+      return iconButton(way < 0 ? "back" : "forward", name, () => host.look?.(near), { disabled, "data-key": name });
     };
     const ranges = window.first.map((at, axis) =>
       h("span", {}, stepper(axis, -1), `${"xyzt"[axis]} ${at}–${window.last[axis]}`, stepper(axis, 1)),
     );
-    refill(this.steppers, width < shape.width && ranges);
+    refill(this.steppers, !!host.look && width < shape.width && ranges);
   }
 
   paintCursor() {
     const { view, live } = this.scene;
     const { layout, cursor } = this;
+    const { t, still } = this.host;
     const offer = cursor && (live || cursor.by === "teacher") ? offerAt(view, cursor.at) : undefined;
     const sends = offer?.sends && meets(offer.sends, view.window) ? offer.sends : null;
     const target = sends && grown(paint.placeOf(view, layout, sends), paint.margin(layout, view, sends));
@@ -202,10 +203,10 @@ export class GridBoard {
     );
     this.overview.show(
       view,
-      !!this.hands && (view.shape.dimensions > 2 || this.cramped || view.labels[0].length < view.shape.width),
+      !still && (view.shape.dimensions > 2 || this.cramped || view.labels[0].length < view.shape.width),
       offer?.sends,
     );
-    const text = cursor && (offer && !offer.sends ? nameOf(view, cursor.at) : describe(view, cursor.at));
+    const text = cursor && (offer && !offer.sends ? nameOf(view, cursor.at) : describe(view, cursor.at, t));
     const confirming = cursor?.by === "touch" && offer;
     this.whenNoted([text, !!confirming], () => {
       const confirm =
@@ -229,16 +230,15 @@ export class GridBoard {
     if (String(at) === String(this.cursor?.at ?? null) && by === this.cursor?.by) return;
     this.cursor = at && { at, by };
     this.paintCursor();
-    const { game, shape } = this.scene.view;
-    if (!at || shape.dimensions === 2 || this.lines.has(String(at))) return;
+    if (!at || !this.host.lines || this.scene.view.shape.dimensions === 2 || this.lines.has(String(at))) return;
     this.lines.set(String(at), []);
-    ask("lines", { game, at }).then(
+    this.host.lines(at).then(
       (lines) => this.lines.set(String(at), lines) && this.paintCursor(),
       () => this.lines.delete(String(at)),
     );
   }
 
-  /** Point at a move that a lesson is about to make. @param {string} move */
+  /** Point at a move that is about to be made, or at none. @param {string | null} move */
   demonstrate(move) {
     this.point(this.scene.view.legal.find((offer) => offer.move === move)?.at ?? null, "teacher");
   }
@@ -251,34 +251,34 @@ export class GridBoard {
     const { scale } = this.camera.aim;
     const touch = event.pointerType !== "mouse";
     const again = this.cursor?.by === "touch" && String(this.cursor.at) === String(at);
-    const careful = settings.confirm && (shape.depth > 1 || shape.dimensions > 2 || scale < THUMB);
+    const careful = this.host.confirm() && (shape.depth > 1 || shape.dimensions > 2 || scale < THUMB);
     this.point(at, touch ? "touch" : "mouse");
     if (!at) return;
     if (scale < (touch ? LEGIBLE : LEGIBLE / 2)) this.camera.centre(this.layout.place(at), THUMB);
     else if (!touch || again || !careful) this.choose();
   }
 
-  /** The mark appears at once, and the server's view of the new position replaces it. */
+  /** The mark appears at once, and the view of the new position replaces it. */
   choose() {
     const { view, live } = this.scene;
     if (!this.cursor || !live) return;
     const offer = offerAt(view, this.cursor.at);
-    if (!offer) return this.hands?.refused(String(this.cursor.at));
+    if (!offer) return this.host.refused?.(String(this.cursor.at));
     this.layers.pieces.append(markIn(view.turn ?? 0, this.layout.place(offer.at), "pending"));
     if (this.cursor.by === "touch") this.cursor = null;
-    this.hands?.play(offer.move);
+    this.host.play?.(offer.move);
   }
 
   /** Bring a cell into sight, wherever on the board it is. @param {Point} point */
   visit(point) {
     if (holds(this.scene.view.window, point))
       this.camera.centre(this.layout.place(point), Math.max(this.camera.aim.scale, this.cramped ? THUMB : 0));
-    else this.hands?.look(point);
+    else this.host.look?.(point);
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
-    if (event.target !== this.stage) return false;
+  /** @param {KeyboardEvent} event @param {EventTarget} target */
+  key(event, target) {
+    if (target !== this.stage) return false;
     const { key, shiftKey } = event;
     const { view } = this.scene;
     if (key === "+" || key === "-") this.camera.zoom(key === "+" ? 1.6 : 1 / 1.6, this.camera.aim, true);
@@ -302,10 +302,10 @@ export class GridBoard {
     if (at.some((along) => along < 0 || along >= view.shape.width)) return;
     if (!holds(view.window, at)) {
       this.cursor = { at, by: "keys" };
-      return this.hands?.look(at);
+      return this.host.look?.(at);
     }
     this.point(at, "keys");
     this.camera.reveal(grown(this.layout.place(at), 1));
-    speak(describe(view, at));
+    this.host.speak(describe(view, at, this.host.t));
   }
 }

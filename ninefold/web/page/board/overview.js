@@ -1,8 +1,8 @@
 // A small map of a nested board, with one square for each block.
 
-import { fill, svg, upTo } from "../dom.js";
-import { markIn } from "../marks.js";
+import { fill, svg, upTo } from "./dom.js";
 import { grown, Layout } from "./layout.js";
+import { markIn } from "./marks.js";
 import { box } from "./paint.js";
 
 const MOST_BLOCKS = 256;

@@ -1,6 +1,6 @@
 // Where a grid's cells lie in the plane. A cell is 1 by 1, and every block is one rectangle that holds its slices.
 
-import { clamp, upTo } from "../dom.js";
+import { clamp, upTo } from "./dom.js";
 
 const GROWTH = 2.4; // of the gaps, from one kind of grouping to the next
 const ROOMY_PIXELS = 28;

@@ -1,6 +1,6 @@
 // Which part of a drawing is in sight, and the fingers and wheel that change it.
 
-import { calm, clamp } from "../dom.js";
+import { calm, clamp } from "./dom.js";
 
 const LARGEST_CELL = 170; // pixels
 const CLOSEST = 64;
@@ -91,8 +91,12 @@ export class Camera {
     return { x: x + (clientX - left - width / 2) / scale, y: y + (clientY - top - height / 2) / scale };
   }
 
-  /** Drag and pinch move the camera. `tapped` hears of a press that was neither. @param {(event: PointerEvent) => void} tapped */
-  listen(tapped) {
+  /**
+   * Drag and pinch move the camera.
+   * @param {(event: PointerEvent) => void} tapped hears of a press that was neither
+   * @param {boolean} ownsWheel or else the wheel scrolls the page, until the picture is zoomed or Ctrl is held
+   */
+  listen(tapped, ownsWheel) {
     /** @type {Map<number, PointerEvent>} */
     const fingers = new Map();
     let dragged = false;
@@ -119,7 +123,7 @@ export class Camera {
     this.picture.addEventListener("pointerup", (event) => fingers.delete(event.pointerId) && !dragged && tapped(event));
     this.picture.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
     const wheel = (/** @type {WheelEvent} */ event) => {
-      if (this.scaleFor(this.bounds) >= CLOSEST) return;
+      if (this.scaleFor(this.bounds) >= CLOSEST || !(ownsWheel || this.zoomed || event.ctrlKey)) return;
       event.preventDefault();
       this.zoom(2 ** (-clamp(event.deltaY * (event.deltaMode ? 30 : 1), -120, 120) / 300), this.placeOf(event));
     };
