@@ -21,7 +21,7 @@ from playwright.sync_api import Page
 from engine.registry import new_game
 from ninefold.rooms.store import SCHEMA
 from protocol.client.spawn import python_command
-from tools.browser import SIZES, PageServer, chromium, kept_game, stored
+from tools.browser import SIZES, PageServer, chromium, stored_game
 
 TIMER = """() => {
     window.timing = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
@@ -48,7 +48,7 @@ def main() -> None:
 
 def time_taps(page: Page, url: str, spec: str, count: int) -> list[list[float]]:
     page.goto(url + "icon.svg")
-    page.evaluate(*stored("game", kept_game(spec, [], ["person", "person"])))
+    page.evaluate(*stored_game(spec, [], ["person", "person"]))
     page.goto(url + "#play")
     rng, times = Random(1), []
     for _ in range(count):

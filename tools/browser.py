@@ -55,12 +55,13 @@ class PageServer:
         return self._process.communicate()[1]
 
 
-def stored(name: str, value: object) -> tuple[str, list[object]]:
+def stored(name: str, value: object, version: int = 1) -> tuple[str, list[object]]:
     """The arguments of a `page.evaluate` that puts a value where the page remembers it."""
-    script = "([name, value]) => localStorage.setItem('ninefold.' + name, JSON.stringify({version: 1, value}))"
-    return script, [name, value]
+    script = "([name, stored]) => localStorage.setItem('ninefold.' + name, JSON.stringify(stored))"
+    return script, [name, {"version": version, "value": value}]
 
 
-def kept_game(spec: str, moves: list[str], seats: list[str], fen: str | None = None) -> dict[str, object]:
-    game: dict[str, object] = {"game": spec, "asked": spec, "fen": fen, "moves": moves, "seats": seats}
-    return game | {"series": False, "ranked": False, "verdict": None, "over": False}
+def stored_game(spec: str, moves: list[str], seats: list[str], fen: str | None = None) -> tuple[str, list[object]]:
+    """Likewise, for an unfinished game."""
+    match = {"lineup": {"spec": spec, "seats": seats}}
+    return stored("game", {"game": spec, "fen": fen, "moves": moves, "match": match, "actions": [], "over": False}, 2)

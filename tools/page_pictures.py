@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 from engine.limits import Limits
 from engine.session import Session
 from ninefold.play.looks import LOOKS
-from tools.browser import SIZES, PageServer, chromium, kept_game, stored
+from tools.browser import SIZES, PageServer, chromium, stored, stored_game
 
 README_PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
 GAMES = {
@@ -37,7 +37,7 @@ GAMES = {
 GAP = 20
 
 
-def played(spec: str) -> dict[str, object]:
+def played(spec: str) -> tuple[str, list[object]]:
     session = Session()
     session.set_game(spec)
     session.set_option("Seed", "5")
@@ -47,13 +47,13 @@ def played(spec: str) -> dict[str, object]:
         game.play(move)
     game.undo(game.over)
     seats = ["person" if team == game.turn else "hard" for team in range(game.teams)]
-    return kept_game(str(game.spec), game.history_words(), seats)
+    return stored_game(str(game.spec), game.history_words(), seats)
 
 
-def picture(page: Page, url: str, game: dict[str, object], look: str) -> Image.Image:
+def picture(page: Page, url: str, game: tuple[str, list[object]], look: str) -> Image.Image:
     """With a move pointed at, so that its preview shows."""
     page.goto(url + "icon.svg")
-    page.evaluate(*stored("game", game))
+    page.evaluate(*game)
     page.evaluate(*stored("settings", {"look": look, "language": "en"}))
     page.goto(url + "#play")
     page.wait_for_selector("[data-ply]:not([data-ply=''])")

@@ -4,24 +4,28 @@ from functools import cache
 from typing import Any, Literal
 
 from engine.errors import MoveError
-from engine.events import Line
-from engine.game import Game, scores_of
+from engine.events import Best, Line
+from engine.game import Game, Move, scores_of
 from engine.limits import DEFAULT_MOVETIME, Limits
 from engine.session import Session
+from engine.swap2 import Swap2
 from engine.values import team_values
-from ninefold.web.requests import GameRequest
+from ninefold.play.mistakes import mark_of
+from ninefold.web.requests import Count, GameRequest
 
-MOVETIMES = {"move": DEFAULT_MOVETIME, "hint": 500, "evaluation": 150}
+MOVETIMES = {"move": DEFAULT_MOVETIME, "swap2": DEFAULT_MOVETIME, "hint": 500, "evaluation": 150}
 BEST_MOVES = 3
 LONGEST_LINE = 8
 SMALL_HASH = "16"
 
 
 class ThinkRequest(GameRequest, kw_only=True):
-    purpose: Literal["move", "hint", "evaluation"]
+    purpose: Literal["move", "swap2", "hint", "evaluation"]
     level: Literal["easy", "normal", "hard", "max"] = "max"
     played: str | None = None
-    """A move to value beside the best ones."""
+    """A move to judge beside the best ones."""
+    opening: Count = 0
+    """How many of the game's first moves were given to its players."""
 
 
 @cache
@@ -36,28 +40,35 @@ def _session(strongest: bool) -> Session:
 def think(request: ThinkRequest) -> dict[str, Any]:
     game = request.replayed()
     if game.over:
-        return {"move": None, "lines": [], "shares": scores_of(game.result, game.teams), "played": None}
+        return {"moves": [], "lines": [], "shares": scores_of(game.result, game.teams), "mistake": None}
     if game.chance:
-        raise MoveError("a roll is due, and the engine does not throw the page's dice")
+        raise MoveError("a roll is due, and the engine throws no dice")
     session, limits = _session(request.level == "max"), Limits(movetime=MOVETIMES[request.purpose])
     session.game = game
     if request.level != "max":
         session.forget()
     session.set_option("Level", request.level)
-    session.set_option("MultiPV", "1" if request.purpose == "move" else str(BEST_MOVES))
+    session.set_option("MultiPV", "1" if request.purpose in ("move", "swap2") else str(BEST_MOVES))
+    if request.purpose == "swap2":
+        return {"moves": [game.format_move(stone) for stone in Swap2(game).choose(session, limits)]}
     best = session.search(limits)
     assert best.move is not None
-    played = None
+    mistake = None
     if request.played is not None:
-        move = game.parse_move(request.played)
-        ranked = [line for line in best.lines if line.moves[0] == move]
-        played = (ranked or session.search(limits._replace(searchmoves=(move,))).lines)[0].value
+        cost = best.lines[0].value - _value(session, limits, best, game.parse_move(request.played))
+        if mark := mark_of(cost, given=len(game.history) < request.opening):
+            mistake = {"mark": mark, "cost": cost}
     return {
-        "move": game.format_move(best.move),
+        "moves": [game.format_move(best.move)],
         "lines": [_line(game, line) for line in best.lines],
         "shares": team_values(game, best.lines[0]),
-        "played": played,
+        "mistake": mistake,
     }
+
+
+def _value(session: Session, limits: Limits, best: Best, move: Move) -> float:
+    ranked = [line for line in best.lines if line.moves[0] == move]
+    return (ranked or session.search(limits._replace(searchmoves=(move,))).lines)[0].value
 
 
 def _line(game: Game, line: Line) -> dict[str, Any]:

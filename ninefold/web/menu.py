@@ -1,5 +1,6 @@
 """What the page needs before a game: its words, the list of games, the form, and an invite's QR code."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import Annotated, Any
@@ -7,22 +8,23 @@ from typing import Annotated, Any
 import segno
 from msgspec import Meta
 
-from cython_core import DRAW
 from engine.errors import OptionError, quoted
 from engine.game import Game
 from engine.grid.game import GridGame
 from engine.registry import new_game
 from engine.session import Session
-from engine.triumph.game import TriumphGame
 from engine.view import view_of
 from ninefold.play.draft import GAMES, LABELS, WORDS, Draft
 from ninefold.play.lessons import LESSONS, STEPS, first_step
 from ninefold.play.lineup import SEAT_WORDS, Lineup
 from ninefold.play.looks import LOOKS
 from ninefold.play.narration import narrator_for
+from ninefold.play.opening import PLAYERS, RULE
+from ninefold.play.referee import MatchState
 from ninefold.play.words import LANGUAGES, _
+from ninefold.web.matches import DICE, referee_of
 from ninefold.web.positions import page_view, title_of
-from ninefold.web.requests import PageRequest
+from ninefold.web.requests import GameRequest, PageRequest
 from ninefold.web.texts import page_texts
 
 SAMPLE_GAMES = 200
@@ -38,10 +40,8 @@ class FormRequest(PageRequest, kw_only=True):
     change: tuple[str, int | str] | None = None
 
 
-class SequelRequest(PageRequest, kw_only=True):
-    game: str
-    seats: tuple[str, ...]
-    winner: Annotated[int, Meta(ge=0, le=1)] | None
+class SequelRequest(GameRequest, kw_only=True):
+    match: MatchState
 
 
 class InviteRequest(PageRequest, kw_only=True):
@@ -85,18 +85,19 @@ def form(request: FormRequest) -> dict[str, Any]:
     """The terminal's own form, after one change."""
     spec = " ".join(request.game.split())
     usual = Lineup.of(spec, new_game(spec))
-    draft = Draft(usual if request.series is None else usual._replace(series=request.series))
+    draft = Draft(usual if request.series is None else replace(usual, series=request.series))
     if request.change:
         name, value = request.change
         if not any(setting.name == name and value in setting.choices for setting in draft.settings()):
             raise OptionError(f"{quoted(name)} cannot be {quoted(str(value))} in this game")
         draft.change(name, value)
     game = new_game(draft.spec)
+    swap2 = {"label": _(LABELS["swap2"]), "rule": _(RULE), "players": [_(player) for player in PLAYERS]}
     return {
         "game": draft.spec,
         "title": title_of(game),
         "series": draft.series,
-        "ranked": isinstance(game, TriumphGame),
+        "swap2": swap2 if draft.may_swap else None,
         "seats": Lineup.of(draft.spec, game).seats,
         "settings": [
             {
@@ -106,7 +107,6 @@ def form(request: FormRequest) -> dict[str, Any]:
                 "choices": [(choice, _(WORDS.get(choice, "")) or str(choice)) for choice in choices],
             }
             for name, choices in draft.settings()
-            if name != "swap2"  # an opening rule of the terminal game, and no part of a spec
         ],
         "view": page_view(game),
         "rules": narrator_for(game).rules(),
@@ -132,10 +132,10 @@ def is_drawish(game: Game) -> bool:
     return tally is not None and tally.draws > DRAWISH * SAMPLE_GAMES
 
 
-def sequel(request: SequelRequest) -> tuple[str, ...]:
-    """The seats of a series' next game."""
-    lineup = Lineup(request.game, request.seats, series=True).checked(new_game(request.game))
-    return lineup.after(DRAW if request.winner is None else request.winner, Random()).seats
+def sequel(request: SequelRequest) -> dict[str, Any]:
+    """The game that follows a finished one: a rematch, or the next of a series."""
+    lineup = referee_of(request, request.match).next_lineup(DICE)
+    return {"game": str(new_game(lineup.spec, DICE).spec), "lineup": lineup}
 
 
 def invite(request: InviteRequest) -> list[str]:

@@ -1,5 +1,6 @@
 """Positions for the page: their views, and what the terminal game would say about them."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -11,14 +12,18 @@ from engine.grid.lines import lines_through
 from engine.grid.spec import PRESETS
 from engine.grid.view import around, default_window
 from engine.view import view_of
-from engine.view_parts import owner
 from ninefold.play.draft import GAMES
 from ninefold.play.lessons import STEPS, Attempt, Demo
-from ninefold.play.narration import narrator_for
+from ninefold.play.lineup import Lineup
+from ninefold.play.narration import Narrator, Remark, narrator_for
+from ninefold.play.opening import RULE
+from ninefold.play.referee import MatchState
 from ninefold.play.words import _
+from ninefold.web.matches import Action, act, referee_of, standing
 from ninefold.web.requests import Cell, Count, GameRequest, PageRequest
 
 WINDOW_CELLS = 6561  # S3 N4, or S3 N2 D4, whole
+MAX_ACTIONS = 100
 
 
 class PositionRequest(GameRequest, kw_only=True):
@@ -28,8 +33,10 @@ class PositionRequest(GameRequest, kw_only=True):
     """How many of them the page has listed already."""
     near: Cell | None = None
     """On a huge board, a cell that the window must have."""
-    people: tuple[bool, bool, bool, bool] = (True, True, True, True)
-    """The teams that may take a move back."""
+    match: MatchState | None = None
+    """Of a game on the page's own device."""
+    actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    """What its seats have done since those moves."""
 
 
 class CheckRequest(GameRequest, kw_only=True):
@@ -46,21 +53,33 @@ class LessonRequest(PageRequest, kw_only=True):
 
 
 def position(request: PositionRequest) -> dict[str, Any]:
-    game, moves = request.begun()
-    narrator, entries = narrator_for(game), []
-    game.set_history(moves[: request.since])
-    for move in moves[request.since :]:
+    if request.match is None:
+        game = request.replayed()
+        return _position(request, narrator_for(game), request.since, None if game.over else game.turn)
+    referee = referee_of(request, request.match)
+    since = request.since
+    for action in request.actions:
+        act(referee, action)
+        since = min(since, len(referee.game.history))
+    match = standing(referee)  # while the game is at its latest move
+    answer = _position(request, referee.narrator, since, None if referee.over else referee.actor, referee.log)
+    answer["rules"] += [_(RULE)] * referee.lineup.swap2
+    return answer | {"match": match}
+
+
+def _position(
+    request: PositionRequest, narrator: Narrator, since: int, actor: int | None, news: Sequence[Remark] = ()
+) -> dict[str, Any]:
+    """`news` is what the request's actions did, if they did anything."""
+    game, entries = narrator.game, []
+    moves, latest = game.history.copy(), {"actor": actor, "chance": game.chance}
+    game.set_history(moves[:since])
+    for move in moves[since:]:
         entries.append({"name": game.spell(move), "team": game.turn, "roll": game.chance})
         game.play(move)
-    latest = {
-        "turn": None if game.over else game.turn,
-        "winner": owner(game.result) if game.over else None,
-        "undoable": narrator.undoable(request.people),
-        "rolls": _rolls(game),
-    }
     shown = moves[: request.ply]
-    game.set_history(shown[:-1])
-    said = narrator.play(shown[-1]) if shown else []
+    game.set_history(shown)
+    said = news if news and shown == moves else narrator.remarks() if shown else ()
     return {
         "view": page_view(game, request.near),
         "title": title_of(game),
@@ -68,6 +87,8 @@ def position(request: PositionRequest) -> dict[str, Any]:
         "said": [remark._asdict() for remark in said],
         "request": "" if game.over else _("to roll") if game.chance else narrator.request(),
         "rules": narrator.rules(),
+        "playingOn": Lineup.playing_on(game),
+        "since": since,
         "entries": entries,
         "latest": latest,
     }
@@ -80,11 +101,6 @@ def title_of(game: Game) -> str:
         if spec == PRESETS.get(name) or spec.split()[0] == name:
             return _(title)
     return spec
-
-
-def _rolls(game: Game) -> list[str]:
-    """What the die may show, if it is to be thrown; each is as likely as the others."""
-    return [game.format_move(move) for move in game.moves()] if game.chance and not game.over else []
 
 
 def page_view(game: Game, near: Point | None = None) -> object:

@@ -1,16 +1,18 @@
 """A game of the page as a file in one of the record formats, and back."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from cython_core import DRAW, PLAYING
 from engine.errors import InputError, quoted
 from engine.game import RESULT_WORDS
-from engine.record import REASONS, RESIGNED, GameRecord, RecordError
+from engine.record import GameRecord, RecordError
 from ninefold.play.lineup import numbered
+from ninefold.play.referee import Adjudication, record_of
 from ninefold.records import replay
 from ninefold.records.games import READERS, WRITERS, games_with_doubts, pick
 from ninefold.records.readings import Reading
@@ -19,18 +21,12 @@ from ninefold.web.requests import MAX_MOVES, Count, GameRequest, PageRequest
 WINNERS = {word: result for result, word in RESULT_WORDS.items()}
 
 
-class Adjudication(Struct):
-    """An end that did not come from the rules."""
-
-    winner: Count | None
-    reason: str
-    offender: Count | None
-
-
 class SaveRequest(GameRequest, kw_only=True):
     format: Literal["jsonl", "sgf", "psq"]
     players: list[str]
     verdict: Adjudication | None = None
+    opening: Count = 0
+    opener: Annotated[int, Meta(ge=0, le=1)] | None = None
 
 
 class LoadRequest(PageRequest, kw_only=True):
@@ -43,14 +39,10 @@ def save(request: SaveRequest) -> dict[str, str]:
     game, verdict = request.replayed(), request.verdict
     if len(request.players) != game.teams:
         raise RecordError(f"{game.spec} has {game.teams} teams, and the game names {len(request.players)} players")
-    ending = replay.NO_RESULT
     if verdict:
-        if verdict.reason not in REASONS or max(verdict.winner or 0, verdict.offender or 0) >= game.teams:
-            raise RecordError(f"that is no end for a game of {game.spec}")
-        result = RESULT_WORDS[DRAW if verdict.winner is None else verdict.winner]
-        detail = RESIGNED if verdict.reason == "resignation" else None
-        ending = replay.GameEnd(result, verdict.reason, verdict.offender, detail)
-    record = replay.record_of(game, numbered(request.players), ending)
+        verdict.check(game)
+    record = record_of(game, numbered(request.players), verdict)
+    record = replace(record, opening=min(request.opening, len(game.history)), opener=request.opener)
     return {"text": WRITERS.get(request.format, GameRecord.to_line)(record)}
 
 
@@ -93,4 +85,4 @@ def _for_review(record: GameRecord) -> dict[str, Any]:
         winner = WINNERS[record.result]
         verdict = Adjudication(None if winner == DRAW else winner, record.reason, record.offender)
     fields = {"game": str(game.spec), "fen": game.start_fen, "moves": game.history_words()}
-    return fields | {"players": record.players, "verdict": verdict}
+    return fields | {"players": record.players, "verdict": verdict, "opening": record.opening, "opener": record.opener}

@@ -22,7 +22,7 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".s
 MAX_REQUEST_BYTES = 2**20
 MAX_BYTES_IN_HAND = 64 * 2**20  # of all the requests that are being read or wait for their turn
 READ_SECONDS = 20
-DESK_JOBS = "start|form|sequel|position|check|lines|lesson|invite|save|load"
+QUICK_JOBS = "start|form|sequel|position|check|lines|lesson|invite|save|load"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -79,15 +79,15 @@ class Site:
     """One process lays out positions, and `engines` others search, so a board never waits for a search."""
 
     def __init__(self, host: str, engines: int, address_of: Callable[[web.Request], str]) -> None:
-        self.desk, self.engines = FairPool(1), FairPool(engines, SEARCH_NICENESS)
+        self.quick, self.engines = FairPool(1), FairPool(engines, SEARCH_NICENESS)
         self._about = {"engines": engines, "host": reachable_host(host)}
         self._address_of = address_of
         self._files = page_files()
         self._bytes_in_hand = 0
 
-    def application(self, front_door: Middleware) -> web.Application:
-        app = web.Application(middlewares=[front_door], client_max_size=MAX_REQUEST_BYTES + 1)
-        app.router.add_post(f"/api/{{job:think|{DESK_JOBS}}}", self._job)
+    def application(self, middleware: Middleware) -> web.Application:
+        app = web.Application(middlewares=[middleware], client_max_size=MAX_REQUEST_BYTES + 1)
+        app.router.add_post(f"/api/{{job:think|{QUICK_JOBS}}}", self._job)
         app.router.add_post("/api/server", self._server)
         app.router.add_get("/{name:.*}", self._file)
         app.on_response_prepare.append(_add_headers)
@@ -121,7 +121,7 @@ class Site:
         try:
             async with asyncio.timeout(READ_SECONDS):
                 body = await request.read()
-            pool = self.engines if job == "think" else self.desk
+            pool = self.engines if job == "think" else self.quick
             status, answer = await pool.run(self._address_of(request), job, body, lambda: request.transport is None)
         except TimeoutError:
             return _error(408, f"the request did not arrive within {READ_SECONDS} s")
@@ -132,7 +132,7 @@ class Site:
         return web.Response(status=status, body=answer, content_type="application/json")
 
     async def _close(self, _app: web.Application) -> None:
-        await asyncio.gather(self.desk.close(), self.engines.close())
+        await asyncio.gather(self.quick.close(), self.engines.close())
 
 
 def _error(status: int, message: str) -> web.Response:

@@ -1,6 +1,19 @@
 // What the browser remembers. Each value is kept as JSON, with a version.
 
-const VERSION = 1;
+/** For a value whose form has changed: what makes version 2 of version 1, and so on.
+ * @type {{[K in keyof Stored]?: ((old: any) => object)[]}} */
+const MIGRATIONS = {
+  game: [
+    ({ game, fen, moves, asked, seats, series, ranked, verdict, over }) => {
+      // `given` only keeps a game off the leaderboard, as the lack of `ranked` did.
+      const match = { lineup: { spec: asked, seats, series, swap2: false }, given: !ranked, verdict };
+      return { game, fen, moves, match, actions: [], over };
+    },
+  ],
+};
+
+/** @param {keyof Stored} name */
+const latest = (name) => 1 + (MIGRATIONS[name]?.length ?? 0);
 
 /** @type {Stored} */
 const DEFAULTS = {
@@ -35,17 +48,19 @@ function stored(name) {
 /** Read afresh each time, because another tab may have changed it.
  * @template {keyof Stored} K @param {K} name @returns {Stored[K]} */
 export function recall(name) {
-  const { version, value } = name in unstored ? { version: VERSION, value: unstored[name] } : stored(name);
-  const usable = version === VERSION && value && typeof value === "object";
-  return /** @type {Stored[K]} */ (usable ? { ...DEFAULTS[name], ...value } : structuredClone(DEFAULTS[name]));
+  const { version = 0, value } = name in unstored ? { version: latest(name), value: unstored[name] } : stored(name);
+  if (!(version >= 1 && version <= latest(name) && value && typeof value === "object"))
+    return structuredClone(DEFAULTS[name]);
+  const current = (MIGRATIONS[name] ?? []).slice(version - 1).reduce((old, migrate) => migrate(old), value);
+  return /** @type {Stored[K]} */ ({ ...DEFAULTS[name], ...current });
 }
 
 /** What a later Ninefold stored is left as it is. @template {keyof Stored} K @param {K} name @param {Stored[K]} value */
 export function remember(name, value) {
   unstored[name] = value;
-  if ((stored(name).version ?? 0) > VERSION) return;
+  if ((stored(name).version ?? 0) > latest(name)) return;
   try {
-    localStorage.setItem(`ninefold.${name}`, JSON.stringify({ version: VERSION, value }));
+    localStorage.setItem(`ninefold.${name}`, JSON.stringify({ version: latest(name), value }));
     delete unstored[name];
   } catch {
     // it stays in `unstored`

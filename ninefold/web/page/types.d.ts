@@ -2,7 +2,8 @@
 
 type Remark = { team: number | null; text: string; loud: boolean };
 type Entry = { name: string; team: number; roll: boolean };
-type Latest = { turn: number | null; winner: number | null; undoable: number; rolls: string[] };
+/** After the last move, whichever one is shown. `actor` is the seat that is to act; null once the game is over. */
+type Latest = { actor: number | null; chance: boolean };
 type Position = {
   view: View;
   title: string;
@@ -10,16 +11,46 @@ type Position = {
   said: Remark[];
   request: string;
   rules: string[];
+  playingOn: Lineup;
+  /** The ply of the first of `entries`. */
+  since: number;
   entries: Entry[];
   latest: Latest;
+  match?: Standing;
+};
+type Lineup = { spec: string; seats: string[]; series: boolean; swap2: boolean };
+/** As ninefold/play/referee.py has it, with more fields that the page only stores. */
+type MatchState = { lineup: Lineup; given: boolean; verdict: Verdict | null };
+type SeatAction =
+  | { type: "play"; moves: string[] }
+  | { type: "roll" | "undo" }
+  | { type: "choose"; stones: number }
+  | { type: "resign"; team: number };
+/** What the referee says of a match on this device. */
+type Standing = {
+  moves: string[];
+  state: MatchState;
+  seats: { name: string; who: string }[];
+  sidesChosen: boolean;
+  openingStatus: string | null;
+  opening: number;
+  opener: number | null;
+  choices: { stones: number; word: string; meaning: string }[];
+  canUndo: boolean;
+  resigner: number | null;
+  ranked: boolean;
+  /** A level, and the wins, losses and draws to add to it. */
+  leaderboardEntry: [string, number[]] | null;
 };
 type EngineLine = { move: string; names: string[]; value: number; mate: number | null };
-type Opinion = { move: string | null; lines: EngineLine[]; shares: number[]; played: number | null };
+type Mistake = { mark: string; cost: number };
+type Opinion = { moves: string[]; lines: EngineLine[]; shares: number[]; mistake: Mistake | null };
 type Setting = { name: string; label: string; value: number | string; choices: [number | string, string][] };
 
 /** A game from its beginning, as every request carries it. */
 type Moves = { game: string; fen: string | null; moves: string[] };
-type GameRecord = Moves & { players: string[]; verdict: Verdict | null };
+/** The first `opening` moves were given to the players; in Swap2 the team `opener` began them. */
+type GameRecord = Moves & { players: string[]; verdict: Verdict | null; opening?: number; opener?: number | null };
 /** An end that did not come from the rules. */
 type Verdict = Ending & { offender: number | null };
 /** One way to read a file that does not settle who won. */
@@ -40,14 +71,14 @@ interface Answers {
     game: string;
     title: string;
     series: boolean;
-    ranked: boolean;
+    swap2: { label: string; rule: string; players: string[] } | null;
     seats: string[];
     settings: Setting[];
     view: View;
     rules: string[];
     drawish: boolean;
   };
-  sequel: string[];
+  sequel: { game: string; lineup: Lineup };
   position: Position;
   check: { move: string };
   lines: Point[][];
@@ -94,12 +125,9 @@ type Reply =
   | RoomError;
 
 type KeptGame = Moves & {
-  /** The spec as it was asked for, so that the next game is dealt afresh. */
-  asked: string;
-  seats: string[];
-  series: boolean;
-  ranked: boolean;
-  verdict: Verdict | null;
+  match: MatchState;
+  /** Those that the referee has not answered yet. */
+  actions: SeatAction[];
   over: boolean;
 };
 

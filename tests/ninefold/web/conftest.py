@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.ninefold.play.fixtures import context, english_in_colour  # noqa: F401
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -32,8 +34,8 @@ def visitor(browser, server):
     visitors = []
 
     def arrive(size="desktop", **options):
-        context = browser.new_context(**SIZES[size], **{"reduced_motion": "reduce", "locale": "en"} | options)
-        visitors.append(Visitor(context.new_page(), server.url, size == "phone"))
+        profile = browser.new_context(**SIZES[size], **{"reduced_motion": "reduce", "locale": "en"} | options)
+        visitors.append(Visitor(profile.new_page(), server.url, size == "phone"))
         return visitors[-1]
 
     yield arrive

@@ -9,7 +9,7 @@ import pytest
 from engine.record import GameRecord
 from engine.registry import new_game
 from ninefold.play.lessons import STEPS, Attempt, Demo
-from tests.ninefold.terminal.rig import X_WINS
+from tests.ninefold.play.rig import TRIUMPH_FOR_X, X_WINS
 from tests.records import SAMPLES
 
 expect = pytest.importorskip("playwright.sync_api", reason="the page's tests need the extra `browser`").expect
@@ -22,6 +22,14 @@ def random_game(spec, seed):
     while not game.over:
         game.play(game.random_move(rng))
     return game
+
+
+def swap2_answer(route, answers):
+    """In place of the engine's own, which depends on its time."""
+    if route.request.post_data_json["purpose"] == "swap2":
+        route.fulfill(json={"moves": next(answers)})
+    else:
+        route.continue_()
 
 
 def ending(game):
@@ -47,7 +55,7 @@ def test_a_whole_game_of_a_grid(visitor, spec, size):
 )
 def test_a_whole_game_with_dice_against_the_engine(visitor, spec, fen, size):
     spec = str(new_game(spec).spec)
-    person = visitor(size).resume(spec, seats=["person", "easy"], fen=fen, ranked="triumph" in spec)
+    person = visitor(size).resume(spec, seats=["person", "easy"], fen=fen)
     while (
         choice := person.page.wait_for_selector(".die.ready, .offered, .actions .primary")
     ).inner_text() != "Rematch":
@@ -217,6 +225,80 @@ def test_a_series_and_the_pressure_notice(visitor):
     expect(person.page.locator(".seats li").last).to_have_text("You")  # the winner starts
     person.go("leaderboard")
     expect(person.page.locator("tbody tr").first).to_have_text("easy010")
+
+
+def test_a_game_that_release_2_0_stored_goes_on_and_counts_once(visitor):
+    person = visitor()
+    old = {"game": "triumph", "asked": "triumph", "fen": None, "moves": TRIUMPH_FOR_X.split()[:-1], "verdict": None}
+    old |= {"seats": ["person", "easy"], "series": True, "ranked": True, "over": False}
+    resigned = {"verdict": {"winner": 1, "reason": "resignation", "offender": 0}, "over": True}
+
+    def open_with(game):
+        person.page.goto(person.url + "icon.svg")
+        person.store("game", game)
+        person.store("leaderboard", {"easy": [2, 1, 0]})
+        person.go("play").at(len(old["moves"]))
+
+    open_with(old)
+    person.move("2,0")
+    person.sees(".record", "won 3, lost 1")
+    person.page.reload()
+    expect(person.button("Next game")).to_be_visible()
+    assert person.recall("leaderboard") == {"easy": [3, 1, 0]}
+    open_with(old | resigned)
+    person.sees(".remarks", "X resigns.")
+    assert person.recall("leaderboard") == {"easy": [2, 1, 0]}
+    open_with(old | {"series": False, "ranked": False})
+    person.move("2,0")
+    expect(person.button("Rematch")).to_be_visible()
+    assert person.recall("leaderboard") == {"easy": [2, 1, 0]}
+
+
+def test_a_move_outlasts_a_reload_without_the_server_and_a_refused_one_is_dropped(visitor):
+    person = visitor().resume("classic")
+    person.page.route("**/api/position", lambda route: route.abort())
+    person.move("1,1")
+    person.sees(".status", "cannot be reached")
+    person.page.goto(person.url + "icon.svg")
+    person.page.unroute("**/api/position")
+    person.go("play").at(1)
+    person.store("game", person.recall("game") | {"actions": [{"type": "roll"}]}, 2)
+    person.page.reload()
+    person.sees("#toast", "no die")
+    person.play(["0,0"], 1)
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("en", ["Swap2 opening", "Start", "Place two more stones", "Take x", "Resign", "Rematch"]),
+        ("es", ["Apertura Swap2", "Empezar", "Poner dos piedras más", "Tomar x", "Abandonar", "Revancha"]),
+    ],
+)
+def test_swap2_against_the_engine_and_a_rematch_that_the_other_opens(visitor, language, words):
+    switch, start, two, take_x, resign, rematch = words
+    person = visitor("phone", locale=language).go("new/gomoku")
+    person.page.get_by_role("switch", name=switch).tap()
+    person.press(start)
+    names = person.page.locator(".seats bdi")
+    person.sees(".status", "Swap2: ")
+    you, engine = names.all_inner_texts()
+    answers = iter([["1,1", "13,13"], ["7,7", "0,0", "7,8"]])
+    person.page.route("**/api/think", lambda route: swap2_answer(route, answers))
+    for ply, move in enumerate(["7,7", "0,0", "7,8"]):
+        person.at(ply)
+        person.move(move)
+    person.at(5)
+    person.page.reload()
+    person.press(take_x)
+    expect(person.page.locator(".seats .team0 bdi")).to_have_text(you)
+    person.at(6)
+    person.press(resign)
+    person.press(resign)
+    person.press(rematch)
+    expect(names).to_have_text([engine, you])
+    expect(person.button(two)).to_be_in_viewport(ratio=1)
+    assert person.fits()
 
 
 def test_a_file_with_several_readings_asks_for_one(visitor):

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.driver import NINEFOLD, PATIENCE
-from tests.ninefold.terminal.rig import X_WINS
+from tests.ninefold.play.rig import X_WINS
 
 expect = pytest.importorskip("playwright.sync_api", reason="the page's tests need the extra `browser`").expect
 

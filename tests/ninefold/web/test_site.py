@@ -11,13 +11,15 @@ import aiohttp
 import psutil
 import pytest
 
+from ninefold.rooms.limits import ServerLimits
 from ninefold.web import pool, worker
-from ninefold.web.site import DESK_JOBS, page_files
+from ninefold.web.site import QUICK_JOBS, page_files
 from ninefold.workers.interface import WorkerKilled
 from protocol.client.spawn import python_command
 from tests.driver import PATIENCE
+from tests.ninefold.play.loop import eventually, on_loop, skip
+from tests.ninefold.play.rig import X_WINS
 from tests.ninefold.rooms.rig import Wire, full_room, play, serving
-from tests.ninefold.terminal.rig import X_WINS, eventually, on_loop
 from tests.records import SAMPLES
 
 
@@ -38,7 +40,7 @@ def test_the_page_is_small_and_names_no_other_server():
     assert sum(len(file.body) for file in files.values()) + len(worker.answer("start", b'{"language":"es"}')[1]) < 300e3
     found = {url for file in files.values() for url in re.findall(rb"(?:https?|wss?)://[^\s\"')]*", file.body)}
     assert found == {b"http://www.w3.org/2000/svg"}  # a namespace's name, which is never fetched
-    assert {"think", *DESK_JOBS.split("|")} == set(worker.JOBS)
+    assert {"think", *QUICK_JOBS.split("|")} == set(worker.JOBS)
 
 
 @on_loop
@@ -90,9 +92,9 @@ async def test_a_request_must_be_json_and_small(tmp_path):
 
 @on_loop
 async def test_a_stuck_engine_holds_up_neither_rooms_nor_boards_and_is_replaced(tmp_path, monkeypatch):
-    think = {"game": "classic", "moves": X_WINS[:4], "purpose": "glance"}
+    think = {"game": "classic", "moves": X_WINS[:4], "purpose": "evaluation"}
     async with visiting(tmp_path) as (server, http):
-        assert (await (await http.post("/api/think", json=think)).json())["move"] == X_WINS[4]
+        assert (await (await http.post("/api/think", json=think)).json())["moves"] == X_WINS[4:]
         engine = psutil.Process(next(iter(server.site.engines._pool._all)).pid)
         engine.suspend()
         stuck = asyncio.create_task(http.post("/api/think", json=think).__aenter__())
@@ -139,12 +141,12 @@ async def test_the_pages_requests_are_counted_by_the_forwarded_address(tmp_path,
 
 @on_loop
 async def test_a_connection_that_asks_for_nothing_is_closed(tmp_path):
-    async with serving(tmp_path, greeting_seconds=1) as server:
+    async with serving(tmp_path) as server:
         reader, writer = await asyncio.open_connection("127.0.0.1", int(server.url.rpartition(":")[2]))
         wire = await Wire.greet(server.url, "create", game="classic")
+        await skip(ServerLimits.greeting_seconds + 1)
         assert await reader.read() == b""
         writer.close()
-        await asyncio.sleep(1.1)
         assert (await wire.ask("chat", text="still here"))["type"] == "said"
         await eventually(lambda: len(server.sockets) == 1)
 
@@ -176,9 +178,8 @@ def test_ninefold_web_opens_its_page(home, tmp_path, monkeypatch):
         ("check", {"game": "triumph", "text": "r6"}, "roll first"),
         ("check", {"game": "classic", "moves": ["1,1"], "text": "B2", "language": "es"}, "ocupada"),
         ("think", {"game": "triumph", "purpose": "move"}, "roll is due"),
-        ("think", {"game": "classic", "purpose": "glance", "played": "9,9"}, "coordinates"),
+        ("think", {"game": "classic", "purpose": "evaluation", "played": "9,9"}, "coordinates"),
         ("form", {"game": "classic", "change": ["L", 4]}, "L cannot be 4"),
-        ("sequel", {"game": "triumph", "seats": ["easy", "easy"], "winner": 0}, "one person"),
         ("lesson", {"place": 1, "moves": ["6,0", "0,0"]}, "over"),
         ("invite", {"link": "x" * 401}, "400"),
         ("save", {"game": "triumph", "format": "psq", "players": ["a", "b"]}, "triumph"),
@@ -193,7 +194,7 @@ def test_a_bad_request_is_named(job, request_, cause):
 @pytest.mark.parametrize("form", ["jsonl", "sgf", "psq"])
 def test_a_saved_game_opens_as_it_was(form):
     record = {"game": "L5 S15 N1", "fen": None, "moves": ["7,7", "8,8", "7,8"], "players": ["Ann", "Bob"]}
-    record["verdict"] = {"winner": 0, "reason": "resignation", "offender": 1}
+    record |= {"verdict": {"winner": 0, "reason": "resignation", "offender": 1}, "opening": 0, "opener": None}
     data = base64.b64encode(answer("save", format=form, **record)["text"].encode()).decode()
     loaded = answer("load", name=f"GAME.{form.upper()}", data=data)["record"]
     assert loaded["moves"] == record["moves"] and loaded["verdict"]["winner"] == 0

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from engine.registry import new_game
 from tests.driver import PATIENCE
-from tools.browser import kept_game, stored
+from tools.browser import stored, stored_game
 
 expect.set_options(timeout=1000 * PATIENCE)
 MIDDLE = """(cell) => {
@@ -52,14 +52,17 @@ class Visitor:
         self.page.wait_for_selector(".game")
         return self
 
-    def resume(self, spec, moves=(), seats=None, fen=None, settings=None, **fields):
+    def resume(self, spec, moves=(), seats=None, fen=None, settings=None):
         """As if this game had been left unfinished. The bar is off unless asked for, to spare the processor."""
         self.page.goto(self.url + "icon.svg")
-        game = kept_game(spec, list(moves), seats or ["person"] * new_game(spec).teams, fen)
-        self.page.evaluate(*stored("game", game | fields))
-        self.page.evaluate(*stored("settings", {"evaluation": False} | (settings or {})))
+        game = stored_game(spec, list(moves), seats or ["person"] * new_game(spec).teams, fen)
+        self.page.evaluate(*game)
+        self.store("settings", {"evaluation": False} | (settings or {}))
         self.go("play").at(len(moves))
         return self
+
+    def store(self, name, value, version=1):
+        self.page.evaluate(*stored(name, value, version))
 
     def recall(self, name):
         return json.loads(self.page.evaluate(f"localStorage['ninefold.{name}']"))["value"]

@@ -6,12 +6,6 @@ import { settings } from "../storage.js";
 import { percent } from "../words.js";
 import { Review } from "./review.js";
 
-/** By how much of its expected score a move must fall short of the best. */
-const FAULTS = /** @type {const} */ ([
-  [0.3, "??"],
-  [0.15, "?"],
-  [0.08, "?!"],
-]);
 const REMEMBERED = 200; // positions
 
 /** @param {EngineLine} line */
@@ -39,7 +33,8 @@ export class Advisor {
   /** Whether the best moves of this position are to be shown. */
   get telling() {
     const { match } = this;
-    return match.helped && (match instanceof Review || this.hinted === this.key || (settings.best && match.live));
+    if (!(match.helped && match.sidesChosen)) return false;
+    return match instanceof Review || this.hinted === this.key || (settings.best && match.live);
   }
 
   /** @returns {EngineLine[]} */
@@ -57,10 +52,7 @@ export class Advisor {
   /** A move of the reviewed game that lost something. @param {number} ply */
   fault(ply) {
     const verdict = this.verdicts[ply];
-    if (!verdict || verdict.played === null) return null;
-    const cost = verdict.lines[0].value - verdict.played;
-    const sign = FAULTS.find(([least]) => cost >= least)?.[1];
-    return sign ? { sign, cost, best: verdict.lines[0] } : null;
+    return verdict?.mistake ? { ...verdict.mistake, best: verdict.lines[0] } : null;
   }
 
   /** Call it after any change. It has one question with the server at a time. */
@@ -88,12 +80,13 @@ export class Advisor {
   }
 
   /** @param {Review} review */
-  judgeNext({ original: { game, fen, moves }, mainEntries }) {
+  judgeNext({ original: { game, fen, moves, opening }, mainEntries }) {
     while (mainEntries[this.verdicts.length]?.roll) this.verdicts.push(null);
     const ply = this.verdicts.length;
     if (ply >= moves.length) return;
-    this.consult({ game, fen, moves: moves.slice(0, ply), played: moves[ply], purpose: "evaluation" }, (opinion) =>
-      this.verdicts.push(opinion),
+    this.consult(
+      { game, fen, moves: moves.slice(0, ply), played: moves[ply], opening, purpose: "evaluation" },
+      (opinion) => this.verdicts.push(opinion),
     );
   }
 

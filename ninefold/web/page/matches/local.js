@@ -1,17 +1,17 @@
-// A game on this device, among its people and the engine. It is remembered after every move.
+// A game on this device, among its people and the engine. The server's referee has its rules: this keeps the state
+// that the referee gives, and sends it back with what the seats do.
 
 import { ask } from "../api.js";
+import { toast } from "../controls.js";
 import { go } from "../dom.js";
 import { recall, remember } from "../storage.js";
-import { t } from "../words.js";
-import { engineName, Match } from "./match.js";
+import { Match } from "./match.js";
 
 export const PERSON = "person";
-const LONGEST_GAME = 10_000; // moves; two engines can keep a game of Triumph going for ever
 
-/** @param {Omit<KeptGame, "verdict" | "over">} game */
-export function begin(game) {
-  remember("game", { ...game, verdict: null, over: false });
+/** `given` says that somebody chose the position. @param {Moves} start @param {Lineup} lineup */
+export function begin({ game, fen, moves }, lineup, given = false) {
+  remember("game", { game, fen, moves, match: { lineup, given, verdict: null }, actions: [], over: false });
   go("play");
 }
 
@@ -20,58 +20,90 @@ export class LocalMatch extends Match {
   constructor(kept, left) {
     super(kept, left);
     this.kept = kept;
-    this.verdict = kept.verdict;
-    const alone = kept.seats.filter((seat) => seat === PERSON).length === 1;
-    this.seats = kept.seats.map((seat, team) => {
-      const name = seat !== PERSON ? engineName(seat) : alone ? t("You") : t("Player {number}", { number: team + 1 });
-      return { name, here: true, level: seat === PERSON ? null : seat };
-    });
-    /** The level that the leaderboard counts this game under, if it does. */
-    this.level = kept.ranked && alone ? kept.seats.find((seat) => seat !== PERSON) : undefined;
   }
 
-  get undoable() {
-    return this.fresh && !this.verdict ? (this.position?.latest.undoable ?? 0) : 0;
+  /** What the referee last said. */
+  get standing() {
+    return /** @type {Standing} */ (this.position?.match);
   }
 
-  get winner() {
-    return (this.verdict ?? this.position?.latest)?.winner ?? null;
+  get request() {
+    return { ...super.request, match: this.kept.match, actions: this.kept.actions };
+  }
+
+  get record() {
+    return { ...super.record, opening: this.standing.opening, opener: this.standing.opener };
+  }
+
+  get sidesChosen() {
+    return this.position?.match?.sidesChosen ?? true;
+  }
+
+  get live() {
+    return super.live && !this.standing.choices.length;
+  }
+
+  get resigner() {
+    return this.standing.resigner;
+  }
+
+  /** It is stored until the referee has answered, so that a reload does not lose it. @param {SeatAction} action */
+  act(action) {
+    this.keep({ actions: [...this.kept.actions, action] });
+    this.rest();
+    this.look(null);
   }
 
   /** @param {string[]} moves */
-  setMoves(moves) {
-    remember("game", { ...this.kept, moves });
-    super.setMoves(moves);
+  play(moves) {
+    this.act({ type: "play", moves });
   }
 
-  /** As in a room, several teams that are left share a draw. @param {number} team */
+  roll() {
+    this.act({ type: "roll" });
+  }
+
+  /** @param {number} team */
   resign(team) {
-    this.verdict = { winner: this.seats.length === 2 ? 1 - team : null, reason: "resignation", offender: team };
-    this.rest();
-    this.seek(this.moves.length);
+    this.back = null;
+    this.act({ type: "resign", team });
+  }
+
+  /** What the referee refuses is dropped, or it would be sent again for ever. */
+  async refresh() {
+    try {
+      await super.refresh();
+    } catch (error) {
+      if (error instanceof DOMException || !this.kept.actions.length) throw error;
+      toast(/** @type {Error} */ (error).message);
+      this.keep({ actions: [] });
+      await super.refresh();
+    }
   }
 
   settled() {
-    if (!this.over && this.moves.length >= LONGEST_GAME)
-      this.verdict = { winner: null, reason: "length", offender: null };
-    if (this.over && !this.kept.over && this.level) {
+    const { moves, state, seats, leaderboardEntry } = this.standing;
+    this.moves = moves;
+    if (this.ply >= moves.length) this.back = null;
+    this.verdict = state.verdict;
+    this.seats = seats.map(({ name, who }) => ({ name, here: true, level: who === PERSON ? null : who }));
+    if (leaderboardEntry && !this.kept.over) {
+      const [level, counts] = leaderboardEntry;
       const board = recall("leaderboard");
-      const outcome = this.winner === null ? 2 : this.seats[this.winner].level ? 1 : 0;
-      board[this.level] ??= [0, 0, 0];
-      board[this.level][outcome]++;
+      board[level] = counts.map((count, column) => count + (board[level]?.[column] ?? 0));
       remember("leaderboard", board);
     }
-    this.kept = { ...this.kept, moves: this.moves, verdict: this.verdict, over: this.over };
+    this.keep({ moves, match: state, actions: [], over: this.over });
+  }
+
+  /** @param {Partial<KeptGame>} changes */
+  keep(changes) {
+    this.kept = { ...this.kept, ...changes };
     remember("game", this.kept);
   }
 
-  /** A series has its own rule for who starts, and at which level. Otherwise the seats move round by one. */
   async next() {
-    const { asked, seats, series, ranked } = this.kept;
-    const after = series
-      ? await ask("sequel", { game: asked, seats, winner: this.winner })
-      : [...seats.slice(1), seats[0]];
-    const { view } = await ask("position", { game: asked });
-    begin({ asked, game: view.game, fen: null, moves: [], seats: after, series, ranked });
+    const { game, lineup } = await ask("sequel", this.kept);
+    begin({ game, fen: null, moves: [] }, lineup);
   }
 }

@@ -10,7 +10,7 @@ const PACE = { move: 350, roll: 600, afterRoll: 900 }; // milliseconds at least,
 /** @param {string} level */
 export const engineName = (level) => t("Engine ({level})", { level: catalogue.seats[level] });
 
-/** A subclass supplies `submit`, and the moves of whoever is not at this page. */
+/** A subclass supplies `play`, `roll` and `resign`, and the moves of whoever is not at this page. */
 export class Match {
   /** @param {Moves} start @param {AbortSignal} left aborted when the screen is left */
   constructor({ game, fen, moves }, left) {
@@ -61,7 +61,7 @@ export class Match {
   }
 
   get over() {
-    return !!this.verdict || this.position?.latest.turn === null;
+    return !!this.verdict || this.position?.latest.actor === null;
   }
 
   /** Why play is held up, if it is. */
@@ -71,29 +71,33 @@ export class Match {
 
   /** The seat that is to act, if the game can go on. */
   get mover() {
-    return this.fresh && !this.over && !this.waiting ? this.seats[this.position?.latest.turn ?? 0] : undefined;
+    return this.fresh && !this.over && !this.waiting ? this.seats[this.position?.latest.actor ?? 0] : undefined;
   }
 
   get live() {
     return this.back === null && !!this.mover?.here && !this.mover.level;
   }
 
-  /** How many moves an undo takes back. */
-  get undoable() {
-    return 0;
+  /** Until they are, a seat's place in `seats` is not its team. */
+  get sidesChosen() {
+    return true;
   }
 
-  /** The seat that would give up, if there is one at this page. */
+  /** The seat that would give up, if there is one at this page. @returns {number | null} */
   get resigner() {
-    const people = this.seats.flatMap((seat, team) => (seat.here && !seat.level ? [team] : []));
-    return this.over ? undefined : (people.find((team) => team === this.position?.latest.turn) ?? people[0]);
+    return null;
   }
 
-  /** A legal move of the seat that is to act; null asks for a roll. @param {string | null} move */
-  submit(move) {
-    const rolls = this.position?.latest.rolls ?? [];
-    this.setMoves([...this.moves, move ?? rolls[Math.floor(Math.random() * rolls.length)]]);
+  /** What the server is asked about. */
+  get request() {
+    const { game, fen, moves, near } = this;
+    return { game, fen, moves, near, ply: this.back, since: this.entries.length };
   }
+
+  /** A legal move of the seat that is to act; or the stones of the engine's answer in Swap2. @param {string[]} _moves */
+  play(_moves) {}
+
+  roll() {}
 
   /** @param {number} _team */
   resign(_team) {}
@@ -130,11 +134,8 @@ export class Match {
     this.left.throwIfAborted();
     this.fresh = false;
     this.changed();
-    const { game, fen, moves, near } = this;
-    const people = [0, 1, 2, 3].map((team) => !!this.seats[team]?.here && !this.seats[team].level);
-    const request = { game, fen, moves, near, people, ply: this.ply, since: this.entries.length };
-    this.position = await insist("position", request, this.asking.signal, (why) => this.troubled(why));
-    this.entries = this.entries.concat(this.position.entries);
+    this.position = await insist("position", this.request, this.asking.signal, (why) => this.troubled(why));
+    this.entries = this.entries.slice(0, this.position.since).concat(this.position.entries);
     this.fresh = true;
     this.trouble = "";
     this.settled();
@@ -164,14 +165,15 @@ export class Match {
     this.driven = true;
     const { signal } = this.thinking;
     const { game, fen, moves } = this;
-    const rolling = !!this.position?.latest.rolls.length;
+    const rolling = !!this.position?.latest.chance;
     const pace = rolling ? PACE.roll : this.entries.at(-1)?.roll ? PACE.afterRoll : PACE.move;
     attempt(async () => {
-      const request = { game, fen, moves, level, purpose: "move" };
+      const request = { game, fen, moves, level, purpose: this.sidesChosen ? "move" : "swap2" };
       const thought = rolling ? null : insist("think", request, signal, (why) => this.troubled(why));
       const [opinion] = await Promise.all([thought, pause(calm() ? 0 : pace, signal)]);
       signal.throwIfAborted();
-      this.submit(opinion?.move ?? null);
+      if (opinion) this.play(opinion.moves);
+      else this.roll();
     });
   }
 }

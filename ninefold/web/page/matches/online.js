@@ -86,11 +86,23 @@ export class OnlineMatch extends Match {
     return this.sockets.some((socket) => socket.pending) ? undefined : super.mover;
   }
 
-  /** @param {string | null} move */
-  submit(move) {
-    const ply = this.moves.length;
-    const socket = this.sockets[this.teams.indexOf(this.position?.latest.turn ?? -1)];
-    socket.request(move === null ? { type: "roll", ply } : { type: "move", ply, move });
+  get resigner() {
+    const people = this.seats.flatMap((seat, team) => (seat.here && !seat.level ? [team] : []));
+    return this.over ? null : (people.find((team) => team === this.position?.latest.actor) ?? people[0] ?? null);
+  }
+
+  /** @param {string[]} moves */
+  play([move]) {
+    this.act({ type: "move", move });
+  }
+
+  roll() {
+    this.act({ type: "roll" });
+  }
+
+  /** For the seat whose turn it is. @param {{type: string, move?: string}} request */
+  act(request) {
+    this.sockets[this.teams.indexOf(this.position?.latest.actor ?? -1)].request({ ...request, ply: this.moves.length });
     this.changed();
   }
 

@@ -31,18 +31,21 @@ export class Review extends Match {
     return this.fresh && !this.position?.view.over;
   }
 
-  get resigner() {
-    return undefined;
+  get record() {
+    return this.fork === null ? this.original : super.record;
   }
 
   settled() {
     if (this.fork === null) this.mainEntries = this.entries;
   }
 
-  /** @param {string | null} move */
-  submit(move) {
-    const legal = this.position?.view.legal ?? [];
-    const made = move ?? legal[Math.floor(Math.random() * legal.length)].move;
+  roll() {
+    const faces = this.position?.view.legal ?? [];
+    this.play([faces[Math.floor(Math.random() * faces.length)].move]);
+  }
+
+  /** @param {string[]} moves */
+  play([made]) {
     const { ply } = this;
     if (made === this.moves[ply]) return this.seek(ply + 1);
     if (this.original.moves[ply] === made && (this.fork ?? ply) === ply) return this.backToGame(ply + 1);

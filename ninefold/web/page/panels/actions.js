@@ -8,7 +8,7 @@ import { begin, LocalMatch, PERSON } from "../matches/local.js";
 import { OnlineMatch } from "../matches/online.js";
 import { Review, review } from "../matches/review.js";
 import { choose, settings } from "../storage.js";
-import { t } from "../words.js";
+import { capital, t } from "../words.js";
 import { invitePanel } from "./invite.js";
 import { openSave } from "./records.js";
 import { nextLook } from "./settings.js";
@@ -64,9 +64,8 @@ function openHelp({ position }) {
 
 /** @param {Review} match */
 function playOn(match) {
-  const turn = match.position?.view.turn;
-  const seats = match.seats.map((_, team) => (team === turn || !catalogue.engines ? PERSON : "normal"));
-  begin({ ...match.shown, asked: match.game, seats, series: false, ranked: false });
+  const lineup = /** @type {Position} */ (match.position).playingOn;
+  begin(match.shown, catalogue.engines ? lineup : { ...lineup, seats: lineup.seats.map(() => PERSON) }, true);
 }
 
 /** @param {Match} match @param {import("../matches/advisor.js").Advisor} advisor @returns {Action[]} */
@@ -77,25 +76,45 @@ function actionsOf(match, advisor) {
       { label: t("Play on from here"), off: !!match.position?.view.over, run: () => playOn(match) },
     ];
   }
-  /** @type {Action[]} */
-  const actions = [];
   const online = match instanceof OnlineMatch ? match : null;
+  const local = match instanceof LocalMatch ? match : null;
   if (online?.lost?.error === "replaced")
     return [{ label: t("Play here"), primary: true, run: () => location.reload() }];
+  if (local?.standing.choices.length) {
+    return local.standing.choices.map(({ stones, word, meaning }) => ({
+      label: capital(meaning),
+      keys: word[0],
+      primary: true,
+      run: () => local.fresh && local.act({ type: "choose", stones }),
+    }));
+  }
+  /** @type {Action[]} */
+  const actions = [];
+  /** @type {Action} */
+  const undo = {
+    label: t("Undo"),
+    icon: "undo",
+    keys: "uz",
+    off: !(local?.fresh && local.standing.canUndo),
+    run: () => local?.act({ type: "undo" }),
+  };
   if (match.over) {
     const again = { icon: /** @type {const} */ ("again"), keys: "n", primary: true };
-    if (match instanceof LocalMatch)
-      actions.push({ ...again, label: match.kept.series ? t("Next game") : t("Rematch"), run: () => match.next() });
+    if (local) {
+      const label = local.kept.match.lineup.series ? t("Next game") : t("Rematch");
+      actions.push({ ...again, label, run: () => local.next() });
+    }
     if (online && (online.seated || online.sequel)) {
       const label = !online.seated ? t("Watch the rematch") : online.sequel ? t("Accept the rematch") : t("Rematch");
       actions.push({ ...again, label, run: () => online.next() });
     }
-    return [...actions, { label: t("Review"), run: () => review(match.record) }];
+    return [...actions, { label: t("Review"), run: () => review(match.record) }, ...(undo.off ? [] : [undo])];
   }
   const { resigner } = match;
   if (online && !online.free)
     actions.push({ label: t("Invite"), run: () => dialog(t("Invite"), invitePanel(online.code)) });
-  if (resigner === undefined) return actions;
+  if (!match.sidesChosen) return [undo];
+  if (resigner === null) return actions;
   if (match.helped)
     actions.push({
       label: t("Hint"),
@@ -104,15 +123,7 @@ function actionsOf(match, advisor) {
       off: !match.live || match.position?.view.chance,
       run: () => advisor.hint(),
     });
-  if (!online && match.position?.takesBack) {
-    actions.push({
-      label: t("Undo"),
-      icon: "undo",
-      keys: "uz",
-      off: !match.undoable,
-      run: () => match.setMoves(match.moves.slice(0, -match.undoable)),
-    });
-  }
+  if (local?.position?.takesBack) actions.push(undo);
   return [...actions, { label: t("Resign"), icon: "flag", run: () => confirmResigning(match, resigner) }];
 }
 

@@ -88,13 +88,13 @@ export function analysisPanel(review, advisor, teams) {
         refill(
           lines,
           advisor.lines.map((line) =>
-            button([h("b", {}, worth(line)), line.names.join(" ")], () => review.live && review.submit(line.move)),
+            button([h("b", {}, worth(line)), line.names.join(" ")], () => review.live && review.play([line.move])),
           ),
         ),
       );
       const fault = ply && ply <= (fork ?? ply) ? advisor.fault(ply - 1) : null;
       const blanks = fault && {
-        move: review.entries[ply - 1].name + fault.sign,
+        move: review.entries[ply - 1].name + fault.mark,
         cost: percent(fault.cost),
         best: fault.best.names[0],
       };

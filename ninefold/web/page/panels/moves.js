@@ -60,7 +60,7 @@ export function movesPanel(match, advisor, typed) {
       tabindex: -1,
       "aria-current": index + 1 === match.ply,
     };
-    return h("button", props, badge(team), roll ? h("span", {}, name.slice(1)) : name, fault?.sign);
+    return h("button", props, badge(team), roll ? h("span", {}, name.slice(1)) : name, fault?.mark);
   };
 
   return {

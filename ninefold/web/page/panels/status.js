@@ -33,7 +33,7 @@ function reasonOf({ reason, offender }) {
 }
 
 /** @param {Match} match @param {Position} position @returns {{main: Remark, more: Remark[]}} */
-function statusOf(match, { view, request, said }) {
+function statusOf(match, { view, request, said, match: standing }) {
   const plain = (/** @type {string} */ text, loud = false) => ({ team: null, text, loud });
   const ending = (view.ply === match.moves.length && match.verdict) || view.over;
   const more = [...said];
@@ -43,7 +43,8 @@ function statusOf(match, { view, request, said }) {
     return { main, more: [plain(reasonOf(ending))] };
   }
   if (view.dead) more.push(plain(t("Nobody can win this game any more."), true));
-  return { main: match.waiting ? plain(match.waiting) : { team: view.turn, text: request, loud: false }, more };
+  const held = match.waiting || (match.back === null && standing?.openingStatus);
+  return { main: held ? plain(held) : { team: view.turn, text: request, loud: false }, more };
 }
 
 /** @param {Match} match */
@@ -71,17 +72,19 @@ export function statusPanel(match) {
     update() {
       const { position } = match;
       if (!position) return;
-      const turn = match.over && match.back === null ? null : position.view.turn;
+      const { sidesChosen } = match;
+      const actor = match.over ? null : position.latest.actor;
+      const turn = match.back === null || !sidesChosen ? actor : position.view.turn;
       const thinking = match.back === null && !!match.seats[turn ?? -1]?.level;
-      whenSeated([match.seats, turn, thinking], () => {
+      whenSeated([match.seats, turn, thinking, sidesChosen], () => {
         const seat = (/** @type {Seat} */ { name, away, free }, /** @type {number} */ team) =>
           h(
             "li",
             {
-              class: `team${team} ${free || away ? "absent" : ""} ${thinking && team === turn ? "thinking" : ""}`,
+              class: `${sidesChosen ? `team${team}` : "undecided"} ${free || away ? "absent" : ""} ${thinking && team === turn ? "thinking" : ""}`,
               "aria-current": team === turn,
             },
-            badge(team),
+            sidesChosen ? badge(team) : h("b", { class: "badge" }, "?"),
             h("bdi", {}, name),
             away && h("small", {}, t("away")),
           );

@@ -58,11 +58,11 @@ export function gameScreen(match) {
     if (!match.live) throw new Error(t("It is not your turn."));
     const { position } = match;
     const { move } = await ask("check", { ...match.shown, text });
-    if (match.live && match.position === position) match.submit(move);
+    if (match.live && match.position === position) match.play([move]);
   };
   const board = boardFor(first, {
-    play: (move) => match.submit(move),
-    roll: () => match.submit(null),
+    play: (move) => match.play([move]),
+    roll: () => match.roll(),
     refused: (move) => attempt(() => typed(move)),
     look: (near) => match.look(near),
   });
@@ -74,7 +74,7 @@ export function gameScreen(match) {
   const moves = movesPanel(match, advisor, typed);
   const lobby = match instanceof OnlineMatch ? lobbyPanel(match) : null;
   const side = [
-    match instanceof LocalMatch && !!match.level && recordLine(),
+    match instanceof LocalMatch && match.standing.ranked && recordLine(),
     match instanceof Review && match.helped && analysisPanel(match, advisor, first.teams),
     moves,
     match instanceof OnlineMatch && chatPanel(match),

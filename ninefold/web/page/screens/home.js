@@ -21,7 +21,7 @@ export function homeScreen() {
     ...rooms
       .slice(0, LISTED_ROOMS)
       .map(([code, { title }]) => link(`#room/${code}`, t("{game}, online", { game: title }), "primary")),
-    ...(kept ? [link(`#new/${encodeURIComponent(kept.asked)}`, t("Last settings"))] : []),
+    ...(kept ? [link(`#new/${encodeURIComponent(kept.match.lineup.spec)}`, t("Last settings"))] : []),
   ];
   const cards = catalogue.games.map(({ name, title, about, sample }) =>
     h(

@@ -25,11 +25,11 @@ function seatChoices() {
   ];
 }
 
-/** @param {Answers["form"]} form @param {string[]} seats @param {AbortSignal} left */
-async function start({ game, view, series, ranked }, seats, left) {
+/** @param {Answers["form"]} form @param {string[]} seats @param {boolean} swap2 @param {AbortSignal} left */
+async function start({ game, view, series }, seats, swap2, left) {
   if (!series) remember("seats", { ...recall("seats"), [seats.length]: seats });
   if (!seats.includes(FRIEND))
-    return begin({ asked: game, game: view.game, fen: null, moves: [], seats, series, ranked });
+    return begin({ game: view.game, fen: null, moves: [] }, { spec: game, seats, series, swap2 });
   const holdings = seats.flatMap((seat, team) => {
     const level = seat === PERSON ? null : seat;
     return seat === FRIEND
@@ -50,6 +50,7 @@ export async function setupScreen(spec, left) {
     h("section", { class: "card" }),
   ];
   let changing = Promise.resolve();
+  let swap2 = false;
 
   /** Changes are made in turn, each to the last one's result. @param {[string, string | number]} change */
   function change(change) {
@@ -67,26 +68,39 @@ export async function setupScreen(spec, left) {
     return form.seats.map((usual, team) => usable(form.series ? usual : chosen[team]) ?? usable(usual) ?? PERSON);
   }
 
+  /** A room has no opening rule. */
+  const openingRule = () => (seats().includes(FRIEND) ? null : form.swap2);
+
+  function swap2Row(/** @type {string} */ label) {
+    const onchange = () => {
+      swap2 = !swap2;
+      drawPlayers();
+    };
+    const props = { type: "checkbox", role: "switch", checked: swap2, "data-key": "swap2", onchange };
+    return h("label", { class: "row" }, h("span", {}, label), h("input", props));
+  }
+
   function drawPlayers() {
-    const seated = seats();
+    const [seated, rule] = [seats(), openingRule()];
     const seat = (/** @type {string} */ value, /** @type {number} */ team) => {
       const choose = (/** @type {string} */ choice) => {
         chosen[team] = choice;
         drawPlayers();
       };
-      return row(
-        badge(team),
-        chooser(`seat ${team}`, t("{mark} is played by", { mark: LETTERS[team] }), seatChoices(), value, choose),
-      );
+      const player = swap2 && rule?.players[team];
+      const label = player || t("{mark} is played by", { mark: LETTERS[team] });
+      return row(player || badge(team), chooser(`seat ${team}`, label, seatChoices(), value, choose));
     };
     const online = seated.includes(FRIEND);
-    const go = () => changing.then(() => start(form, seats(), left));
+    const go = () => changing.then(() => start(form, seats(), swap2 && !!openingRule(), left));
     refill(
       players,
       h("h2", {}, t("Players")),
       form.series
         ? h("p", {}, t("You against the engine, game after game. The winner starts the next, and the level changes."))
         : seated.map(seat),
+      rule && swap2Row(rule.label),
+      swap2 && rule && h("p", { class: "faint" }, rule.rule),
       online && nameField(),
       button(online ? t("Create an invite") : t("Start"), go, {
         class: "primary wide",
