@@ -20,7 +20,7 @@ SUBCOMMANDS = {
     "match": "ninefold.arena.commands",
     "tournament": "ninefold.arena.commands",
     "openings": "ninefold.arena.commands",
-    "report": "ninefold.arena.commands",
+    "report": "ninefold.arena.report.commands",
     "analyse": "ninefold.analysis.commands",
     "replay": "ninefold.arena.commands",
     "solve": "ninefold.proofs.commands",

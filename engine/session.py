@@ -108,7 +108,7 @@ class Session:
         if self._tool_for and self._tool_for[1] != "solve":
             self._tool.clear()
 
-    def set_position(self, fen: str | None, words: Sequence[str] = ()) -> None:
+    def set_position(self, fen: str | None, words: Sequence[str]) -> None:
         """The start or a position string, then moves. Those that the current game begins with are not made again."""
         game = self.game if fen == self.game.start_fen else self.game.restarted(fen)
         game.notation = self.game.notation
@@ -167,7 +167,7 @@ class Session:
         self,
         count: int,
         limits: Limits,
-        stop: Stop | None = None,
+        stop: Stop | None,
         listener: Listener = ignore,
         game: Game | None = None,
     ) -> tuple[Line, ...]:

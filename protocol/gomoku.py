@@ -22,7 +22,7 @@ UNLIMITED_MS = 2**31 - 1
 """Gomocup's `time_left` in a game without a clock."""
 
 
-def gomoku(size: int, rule: int = FREESTYLE) -> GridSpec:
+def gomoku(size: int, rule: int) -> GridSpec:
     return parse_spec(f"L{LENGTH} S{size} {OPTIONS[rule]}")
 
 

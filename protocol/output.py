@@ -61,7 +61,7 @@ def open_log(path: Path) -> int:
 
 
 class Output:
-    def __init__(self, log: Path | None = None) -> None:
+    def __init__(self, log: Path | None) -> None:
         self._lock = threading.Lock()
         self._log: int | None = None
         if log is not None:

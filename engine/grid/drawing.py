@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product, zip_longest
 
-from engine.game import A1, TEAM_LETTERS, Point, format_point
+from engine.game import A1, TEAM_LETTERS, Point
 from engine.grid import a1
 from engine.grid.game import GridGame
 from engine.grid.notation import MAX_HEXADECIMAL_WIDTH as MAX_HEXADECIMAL_WIDTH
@@ -56,7 +56,7 @@ def box_between(first: Point, last: Point) -> Box:
     return tuple(range(low, high + 1) for low, high in zip(first, last, strict=True))
 
 
-def between(box: Box, spell: Callable[[Point], str] = format_point) -> str:
+def between(box: Box, spell: Callable[[Point], str]) -> str:
     return " to ".join(spell(tuple(axis[end] for axis in box)) for end in (0, -1))
 
 
@@ -84,8 +84,7 @@ def draw_box(game: GridGame, box: Box) -> list[str]:
     return lines if len(lines) <= MAX_ROWS and max(map(len, lines)) <= MAX_COLUMNS else []
 
 
-def draw_slice(game: GridGame, box: Box, place: Point, glyphs: dict[Point, str] | None = None) -> list[str]:
-    glyphs = glyphs or draw_cells(game, box)
+def draw_slice(game: GridGame, box: Box, place: Point, glyphs: dict[Point, str]) -> list[str]:
     spec, columns, rows = game.spec, box[0], box[1]
     lettered = game.notation == A1 and game.a1_width is not None
     tops = [a1.column_label(x) if lettered else label(spec, x) for x in columns]
@@ -129,7 +128,3 @@ def draw_cells(game: GridGame, box: Box) -> dict[Point, str]:
     if (last := seen["last"]) and last["at"] in glyphs:
         cells[last["at"]] = f"({glyphs[last['at']]})"
     return cells
-
-
-def draw_cell(game: GridGame, point: Point) -> str:
-    return draw_cells(game, box_between(point, point))[point]

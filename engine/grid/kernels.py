@@ -25,6 +25,6 @@ def kernel_for(spec: GridSpec) -> ModuleType:
     return load(modules_for(spec)[0])
 
 
-def best_method(spec: GridSpec, module: str | None = None) -> str:
-    """What `Search=auto` means in a module, by default the fastest; docs/benchmarks.md has the matches behind it."""
+def best_method(spec: GridSpec, module: str | None) -> str:
+    """What `Search=auto` means in a module, or else the fastest; docs/benchmarks.md has the matches behind it."""
     return "tree" if (module or modules_for(spec)[0]) == "grid" else "alphabeta"

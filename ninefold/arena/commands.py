@@ -15,9 +15,6 @@ from click.core import ParameterSource
 
 from engine.errors import InputError
 from ninefold.arena.flags import COUNT, FILE, NOTATION
-from ninefold.arena.report.commands import report
-
-__all__ = ["match", "openings", "replay", "report", "tournament"]
 
 FAULT, INTERRUPTED = 1, 130
 WORDY_FLAGS = ("--engine", "--each", "--sprt")

@@ -20,7 +20,7 @@ from protocol.client.driver import Driver, open_driver
 from protocol.client.faults import EngineFault
 
 
-def replay_file(path: Path, wanted: int | None, engine: Sequence[str], spec: str | None = None) -> bool:
+def replay_file(path: Path, wanted: int | None, engine: Sequence[str], spec: str | None) -> bool:
     """Game `wanted`, or the last forfeit. The engine is never taken from the file, which may be anybody's."""
     numbering, seed, found = Numbering(), 0, None
     for entry in read_entries(path, spec):

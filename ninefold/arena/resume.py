@@ -112,7 +112,7 @@ class Played:
             )
 
 
-def read_played(path: Path, plan: Plan, extend: bool = False) -> Played:
+def read_played(path: Path, plan: Plan, extend: bool) -> Played:
     """Take up the run in `path`, which must have the plan's settings. A seed that was left to chance is the file's.
 
     To `extend` it, the plan may have more rounds and other engines.

@@ -98,7 +98,7 @@ def find_game(
     return number, record
 
 
-def export(path: Path, form: str, wanted: int | None, spec: str | None, encoding: str | None = None) -> Iterator[str]:
+def export(path: Path, form: str, wanted: int | None, spec: str | None, encoding: str | None) -> Iterator[str]:
     """One game, or as SGF all of them, in one of the `WRITERS`' formats."""
     everything = form == "sgf" and not wanted
     for number, record in (

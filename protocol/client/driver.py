@@ -211,6 +211,3 @@ def open_driver(settings: EngineSettings, log: Log | None = None) -> Driver:
     module, _, name = DIALECTS[settings.proto].partition(":")
     driver: Driver = getattr(importlib.import_module(module), name)(settings, log)
     return driver
-
-
-Limits = MoveLimits  # its name in release 1.0

@@ -33,7 +33,7 @@ SECONDS_PER_REPORT = 0.25  # at least: the first depths come faster than anyone 
 class Brain:
     """A new position is made as a separate game, and adopted only once it is sure to be answered."""
 
-    def __init__(self, session: Session, named_a_game: bool, send: Callable[[str], None] = lambda _text: None) -> None:
+    def __init__(self, session: Session, named_a_game: bool, send: Callable[[str], None]) -> None:
         self.session = session
         self.info = ManagerInfo((rule_of(session.game) if named_a_game else None) or FREESTYLE)
         self.blocks = BlockedMoves()

@@ -98,6 +98,3 @@ def stop(brain: Brain, _text: str) -> None:
 @command("END")
 def end(_brain: Brain, _text: str) -> None:
     raise Quit
-
-
-move, yxstop = Brain.move, stop  # their names in release 1.0

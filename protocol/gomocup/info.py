@@ -118,6 +118,3 @@ class ManagerInfo:
         """For a manager that sends `timeout_match` and no `time_left`."""
         if self._values.get("time_left", UNLIMITED_MS) < UNLIMITED_MS:
             self._values["time_left"] -= milliseconds
-
-
-Info = ManagerInfo  # its name in release 1.0

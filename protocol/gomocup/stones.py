@@ -53,6 +53,3 @@ def without(game: GridGame, move: Move) -> GridGame:
         raise MoveError(f"there is no stone on {game.format_move(move)}")
     owner = marks.pop(move)
     return posed(game.spec, marks, owner)
-
-
-marks_of = GridGame.marks  # its name in release 1.0

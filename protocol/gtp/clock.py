@@ -47,6 +47,3 @@ class GtpClocks:
     def _time(self, team: int) -> Time | None:
         time = self.left[team]
         return self._period if self._period and time == Time(0, 0) else time
-
-
-Clocks = GtpClocks  # its name in release 1.0

@@ -167,6 +167,3 @@ class GtpMatch:
             ["?" if move is None else glyphs[game.mark_at(game.spec.point(move))] for move in row]
             for row in self.goban.rows()
         ]
-
-
-Match = GtpMatch  # its name in release 1.0

@@ -94,7 +94,7 @@ def reg_genmove(match: GtpMatch, words: Words) -> str:
     return match.spell(match.choose(team))
 
 
-undo = plain("undo")(GtpMatch.undo)
+plain("undo")(GtpMatch.undo)
 
 
 @command("loadsgf", "FILE [MOVE_NUMBER]")

@@ -60,7 +60,3 @@ def read_number(words: Words, name: str, least: float = 0) -> float:
     if number is None or not least <= number < 2**31:
         raise CommandError(f"{name} must be a number from {least} to {2**31 - 1}, not {quoted(word)}")
     return number
-
-
-Command = GtpCommand  # its name in release 1.0
-Table = CommandTable  # its name in release 1.0

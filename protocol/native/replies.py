@@ -26,17 +26,16 @@ def option_line(option: Option) -> str:
     return f"{start} string default {option.default}"
 
 
-def info_lines(info: Info, of: Session | Game, numbered: bool = False) -> str:
-    """A session's options say whether the lines are numbered, and whether they give every team's value."""
-    game, session = (of.game, of) if isinstance(of, Session) else (of, None)
-    numbered = session.settings.multipv > 1 if session else numbered
+def info_lines(info: Info, session: Session) -> str:
+    """The session's options say whether the lines are numbered, and whether they give every team's value."""
+    game, numbered = session.game, session.settings.multipv > 1
     start = "info" if info.depth is None else f"info depth {info.depth}"
     start += f" nodes {info.nodes} time {milliseconds(info.seconds)} nps {rate(info.nodes, info.seconds)}"
     texts = []
     for rank, line in enumerate(info.lines, 1):
         score = f"cp {line.centipawns(game.teams)}" if line.mate is None else f"mate {line.mate}"
         multipv = f" multipv {rank}" if numbered else ""
-        shares = team_values(game, line, session.weights) if session and session.settings.showvalues == "true" else []
+        shares = team_values(game, line, session.weights) if session.settings.showvalues == "true" else []
         values = " values" * bool(shares) + "".join(f" {share:.6f}" for share in shares)
         moves = " ".join(map(game.spell, line.moves))
         texts.append(f"{start} score {score} value {line.value:.6f}{values}{multipv} pv {moves}")

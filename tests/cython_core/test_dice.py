@@ -25,7 +25,7 @@ def session_for(spec, fen=None, **options):
     session = Session()
     for name, value in ({"Hash": 8, "Game": spec} | options).items():
         session.set_option(name, str(value))
-    session.set_position(fen)
+    session.set_position(fen, [])
     return session
 
 
@@ -131,7 +131,7 @@ def test_pruning_leaves_the_best_value_as_it_is(spec):
 def test_the_learnt_evaluation_is_near_the_truth(spec, fen, most):
     session, rng, errors = session_for(spec, fen), Random(1), []
     for _ in range(10):
-        session.set_position(fen)
+        session.set_position(fen, [])
         for game in random_walk(session.game, rng, most=40):
             if game.chance:
                 errors.append(abs(game.core.expected_scores()[game.turn] - session.solve().value))

@@ -73,7 +73,7 @@ def test_finds_the_one_block_among_65536_moves(method):
 def test_on_the_largest_board_it_looks_where_the_marks_are(method):
     session = session_for("L3 S16 N4 D4", Search=method)
     session.set_position(None, ["34952,34952,34952,34952"])
-    session.set_position(session.game.fen().split()[0] + " x -")
+    session.set_position(session.game.fen().split()[0] + " x -", [])
     point = session.game.spec.point(session.search(Limits(nodes=2000)).move)
     assert max(abs(coordinate - 34952) for coordinate in point) == 1
 

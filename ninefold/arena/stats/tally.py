@@ -202,6 +202,3 @@ class Crosstable:
         index = max(range(len(PAIRS)), key=lambda each: self._closed.get(PAIRS[each], 0) - self.pairs[each])
         self.pairs[index] += 1
         return index
-
-
-Tally = Crosstable  # its name in release 1.0

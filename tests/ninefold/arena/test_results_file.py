@@ -31,7 +31,7 @@ def test_a_file_cut_at_any_byte_resumes_from_its_whole_games(path):
     plan = make_plan(True, **FLAGS, seed=1)
     for size in range(len(data) + 1):
         path.write_bytes(data[:size])
-        played = read_played(path, plan)
+        played = read_played(path, plan, extend=False)
         whole = data[: size + 1].count(b"\n")  # a line that lacks only its newline is whole
         assert [number in played for number in (1, 2, 3)] == [number < whole for number in (1, 2, 3)]
         if size % 50 == 0 or data[size : size + 1] == b"\n":
@@ -43,7 +43,7 @@ def test_a_file_cut_at_any_byte_resumes_from_its_whole_games(path):
 
 def test_the_seed_comes_from_the_file_and_spelling_does_not_matter():
     engines = [["NAME=new"], ["option.level=easy", "name=old"]]
-    played = read_played(SAMPLE, make_plan(True, **FLAGS | {"game": "n1 s3", "engine": engines}))
+    played = read_played(SAMPLE, make_plan(True, **FLAGS | {"game": "n1 s3", "engine": engines}), extend=False)
     assert (played.plan.seed, played.tally.games) == (1, 6)
 
 
@@ -61,7 +61,7 @@ def test_the_seed_comes_from_the_file_and_spelling_does_not_matter():
 )
 def test_different_settings_are_refused_by_name(change, named):
     with pytest.raises(InputError, match=f"different settings: {named}$"):
-        read_played(SAMPLE, make_plan(True, **FLAGS | change))
+        read_played(SAMPLE, make_plan(True, **FLAGS | change), extend=False)
 
 
 @pytest.mark.parametrize(
@@ -78,16 +78,16 @@ def test_different_settings_are_refused_by_name(change, named):
 def test_a_damaged_or_foreign_file_is_not_resumed(path, lines, complaint):
     path.write_text("\n".join(lines) + "\n")
     with pytest.raises(InputError, match=complaint):
-        read_played(path, make_plan(True, **FLAGS))
+        read_played(path, make_plan(True, **FLAGS), extend=False)
 
 
 def test_a_damaged_line_is_read_past_with_a_warning(path, capsys):
     path.write_text("\n".join([*LINES[:2], LINES[2][:40], *LINES[3:]]) + "\n")
-    played = read_played(path, make_plan(True, **FLAGS))
+    played = read_played(path, make_plan(True, **FLAGS), extend=False)
     assert [number for number in range(1, 7) if number not in played] == [2]
     assert "line 3 is damaged, and was left out" in capsys.readouterr().err
     path.write_text("\n".join([LINES[0], LINES[1].replace('"draw"', '"tie"')]))  # whole, so it is not cut off
-    assert read_played(path, make_plan(True, **FLAGS)).size == path.stat().st_size
+    assert read_played(path, make_plan(True, **FLAGS), extend=False).size == path.stat().st_size
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be deleted there")
@@ -111,4 +111,4 @@ def test_a_file_that_is_deleted_during_the_run_is_saved_again(path, replaced, ca
 )
 def test_a_file_saved_another_way_reads_the_same(path, encoding, newline):
     path.write_bytes(newline.join(map(json.dumps, map(json.loads, LINES))).encode(encoding))
-    assert summarise(path) == summarise(SAMPLE)
+    assert summarise([path]) == summarise([SAMPLE])
