@@ -17,9 +17,9 @@ from engine.game import Game, scores_of
 from engine.memory import allocate
 from engine.openings import even_openings
 from engine.registry import new_game
-from ninefold.arena.stats.elo import elo_of
+from ninefold.arena.stats.elo import difference
 from ninefold.arena.stats.sprt import PAIR_SCORES, Sprt
-from ninefold.training.tasks import finished
+from tools.tasks import finished
 
 Parameters = dict[str, int]
 
@@ -110,9 +110,9 @@ def sprt(game: str, changes: Sequence[str], base: Sequence[str], pairs: int, nod
         llr = test.llr(counts)
         if sum(counts) >= 20 and test.verdict(llr):
             break
-    mean = sum(count * score for count, score in zip(counts, PAIR_SCORES, strict=True)) / sum(counts)
-    verdict = test.verdict(llr) or "undecided"
-    click.echo(f"{' '.join(changes)}: {verdict}, LLR {llr:.2f}, {2 * sum(counts)} games, {elo_of(mean):+.0f} Elo")
+    found = difference({(2, 2 * score): count for score, count in zip(PAIR_SCORES, counts, strict=True)})
+    verdict, gain = test.verdict(llr) or "undecided", f"{found.elo:+.0f} +/- {found.margin:.0f} Elo"
+    click.echo(f"{' '.join(changes)}: {verdict}, LLR {llr:.2f}, {2 * sum(counts)} games, {gain}")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ A change is FIELD=VALUE words, joined by commas; search/tree.pxi explains the fi
 machine changes no result.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from statistics import fmean
 
 import click
 
@@ -15,12 +15,12 @@ from engine.game import Game, scores_of
 from engine.memory import allocate
 from engine.registry import new_game
 from ninefold.arena.openings import default_length, random_opening
-from ninefold.training.match import strength_of
-from ninefold.training.tasks import finished
+from ninefold.arena.stats.elo import difference, elo_of
+from tools.tasks import finished
 
 
 def play_opening(start: Game, changed: dict[str, float], nodes: int, rng: Random) -> float:
-    """The changed search's mean score from every seat."""
+    """The changed search's points from every seat."""
     opening, scores = random_opening(start, default_length(start), rng), []
     for seat in range(start.teams):
         game = start.restarted()
@@ -32,7 +32,7 @@ def play_opening(start: Game, changed: dict[str, float], nodes: int, rng: Random
             searchers[game.turn].advance(game.history[-game.teams :])
             game.play(finished(searchers[game.turn], game.core, max_nodes=nodes).lines()[0][2][0])
         scores.append(scores_of(game.result, game.teams)[seat])
-    return fmean(scores)
+    return sum(scores)
 
 
 @click.command(help=__doc__)
@@ -48,8 +48,10 @@ def main(changes: Sequence[str], game: str, games: int, nodes: int, seed: int) -
         if unknown := changed.keys() - load("grid").TREE_PARAMETERS.keys():
             raise click.BadParameter(f"there is no field {min(unknown)}")
         rng = Random(seed)
-        scores = [play_opening(start, changed, nodes, rng) for _ in range(games // start.teams)]
-        click.echo("{}: {} games, {:.1%} +/- {:.1%}".format(change, *strength_of(scores, start.teams)))
+        openings = games // start.teams
+        found = difference(Counter((start.teams, play_opening(start, changed, nodes, rng)) for _ in range(openings)))
+        elo = f"{found.elo - elo_of(1 / start.teams):+.0f} +/- {found.margin:.0f} Elo"  # against a fair share
+        click.echo(f"{change}: {openings * start.teams} games, {found.score:.1%}, {elo}")
 
 
 if __name__ == "__main__":

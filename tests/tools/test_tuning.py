@@ -12,4 +12,4 @@ def test_the_sequential_test_rejects_parameters_that_prune_nearly_everything():
 
 def test_a_tree_that_tries_only_one_move_loses():
     done = CliRunner().invoke(tune_tree.main, ["cpuct=0,fpu_reduction=9", "--games", "40", "--nodes", "200"])
-    assert float(done.output.split()[3].rstrip("%")) < 30
+    assert float(done.output.split()[3].rstrip("%,")) < 30
