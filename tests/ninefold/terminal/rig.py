@@ -1,5 +1,6 @@
 """The terminal game under Textual's pilot."""
 
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
@@ -40,8 +41,14 @@ async def piloting(app, **options):
             patch.setattr(f"textual.{module}.wait_for_idle", lambda *_times: until_idle())
         patch.setattr(app, "NOTIFICATION_TIMEOUT", 3600)
         patch.setattr("ninefold.terminal.screens.study.SEARCHES", [Limits(nodes=2000)])
-        async with app.run_test(size=(80, 24), **options) as pilot:
-            yield pilot
+        patch.setattr("textual.screen.UPDATE_PERIOD", 0.001)  # or each key would wait for a frame
+        usual = gc.get_threshold()
+        gc.set_threshold(50_000)  # Textual makes so much that collecting it would take a fifth of the time
+        try:
+            async with app.run_test(size=(80, 24), **options) as pilot:
+                yield pilot
+        finally:
+            gc.set_threshold(*usual)
 
 
 def running(context, first_screen):
