@@ -33,6 +33,8 @@ def facts(run: Run) -> Iterator[tuple[str, str]]:
         yield "Openings", f"random, of length {moves}" if (moves := settings["opening-moves"]) else "none"
     if isinstance(longest := settings.get("max-moves"), int):
         yield "Longest game", f"{longest:,} moves, or turns with dice; then it is drawn"
+    for name, label in run.labels.items():
+        yield "Another version", f"{label} is not the {name} of an earlier run, and is rated apart from it"
 
 
 def day(seconds: float) -> str:
@@ -56,6 +58,6 @@ def entrants(run: Run, diagnostics: bool) -> Table:
         if not diagnostics:  # of an option that names a file, only its last part
             shown = {key: re.split(r"[/\\]", str(value))[-1] for key, value in shown.items() if key.startswith(OPTION)}
         words = (f"{key.removeprefix(OPTION)}={value}" for key, value in shown.items())
-        rows.append([printable(cell) for cell in (name, limits, ", ".join(words))])
+        rows.append([printable(cell) for cell in (run.labels.get(name, name), limits, ", ".join(words))])
     width = 2 + any(row[2] for row in rows)
     return Table(["Engine", "Limit", "Settings"][:width], [row[:width] for row in rows])

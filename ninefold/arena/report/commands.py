@@ -8,13 +8,14 @@ from ninefold.arena.flags import COUNT, ENCODING, FILE, NOTATION, WHAT_WAS_PLAYE
 
 
 @click.command()
-@click.argument("file", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
 @click.option(
     "--format", "form", metavar="NAME", help="text, json, csv, html, sgf or psq.  [default: by the suffix of --out]"
 )
 @click.option("--out", type=FILE, metavar="FILE", help="Write here, and not to standard output.")
 @click.option("--overwrite", is_flag=True, help="Replace --out if it exists.")
 @click.option("--number", type=COUNT, metavar="N", help="Only this game.  [default: all for sgf, the last for psq]")
+@click.option("--same-engine", multiple=True, metavar="NAME", help="Its files differ, but rate it as one engine.")
 @WHAT_WAS_PLAYED
 @ENCODING
 @click.option("--title", metavar="TEXT", help="The page's heading.  [default: what was played]")

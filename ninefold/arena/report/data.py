@@ -5,6 +5,7 @@ import dataclasses
 import io
 import json
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from engine.errors import printable
@@ -15,9 +16,9 @@ FORMAT_VERSION = 1
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def as_json(standings: Standings, *others: Standings) -> str:
+def as_json(tables: Sequence[Standings]) -> str:
     """Of several games, the totals and all the rows stand at the top, and each game's own figures under `specs`."""
-    documents = [_document(table) for table in (standings, *others)]
+    documents = [_document(table) for table in tables]
     document = documents[0]
     if len(documents) > 1:
         document = {key: sum(each[key] for each in documents) for key in ("games", "unfinished", "repeats")}
@@ -55,9 +56,9 @@ def _document(standings: Standings) -> dict[str, Any]:
     return document
 
 
-def as_csv(standings: Standings, *others: Standings) -> str:
+def as_csv(tables: Sequence[Standings]) -> str:
     """A row for each engine in each game. Its points against each of the others follow its own figures."""
-    tables, text = (standings, *others), io.StringIO()
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     rows = [(standings, row) for standings in tables for row in standings.rows]
     names = list(dict.fromkeys(row.name for _, row in rows))

@@ -1,34 +1,31 @@
-"""A game as the page draws it: what each move changes in its view. So the page's script needs no rules.
+"""A game's views as the page is sent them: that of the empty board once, and then what each move changes in it.
 
-A picture is a set of things, each with a key and a value. A frame lists the things that a move adds or changes; one
-that goes away gets the value None.
+A change is the JSON of a path into the view, and of the value that goes there. `games.js` puts the views together.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
+
+from msgspec.json import encode
 
 from engine.game import Game, Move
 from engine.grid.game import GridGame
-from engine.grid.view import Area, GridView, offer
-from engine.grid.view import view as grid_view
+from engine.grid.view import offer
 from engine.view import view_of
 
 MAX_CELLS = 6561  # of a board that is drawn
 VIEW_COST = 10  # moves that take as long to follow as one whole view does
+UNSENT = "ply", "legal", "dead"  # the page counts the first, and nobody plays on its board
+FROM_MOVES = "marks", "last", "turn", "events", "overview"  # of a grid, the page needs only what these were at first
 
-Key = tuple[Any, ...]
-Picture = dict[Key, Any]
+View = dict[str, Any]
+Frame = list[bytes]
 
 
-def board_of(game: Game, a1: bool) -> dict[str, Any]:
-    """What stays the same through all the games of a spec."""
-    if not isinstance(game, GridGame):
-        view: Any = view_of(game)
-        return {key: view[key] for key in ("family", "shape", "sides") if key in view}
-    if game.spec.cells > MAX_CELLS:
-        return {"family": "none", "why": f"A board of more than {MAX_CELLS:,} cells is not drawn."}
-    view = grid_view(game, game.spec.corners(0, 0), a1, legal=False)
-    return {key: view[key] for key in ("family", "shape", "labels", "notation")}
+def sent_view(game: Game, a1: bool = False) -> View:
+    whole = game.spec.corners(0, 0) if isinstance(game, GridGame) else None
+    return _without(dict(view_of(game, whole, a1, legal=False)), *UNSENT)
 
 
 def cost_of(game: Game, moves: int) -> int:
@@ -36,17 +33,19 @@ def cost_of(game: Game, moves: int) -> int:
     return 2 * VIEW_COST + moves * (VIEW_COST if _needs_every_view(game) else 1)
 
 
-def frames(game: Game, moves: Sequence[Move]) -> Iterator[Picture]:
-    """The whole picture where the game stands, then the changes of each move, which is made on the game."""
+def frames(empty: View, game: Game, moves: Sequence[Move]) -> Iterator[Frame]:
+    """From the empty board to where the game stands, and then through each move, which is made on the game."""
+    a1 = empty.get("notation") == "a1"
+    before = sent_view(game, a1) if game.start_fen else empty
+    yield list(_changes(empty, before))
     if isinstance(game, GridGame) and not _needs_every_view(game):
-        yield from _grid_frames(game, moves)
+        yield from _grid_frames(before, game, moves, a1)
         return
-    yield (before := _picture(game))
+    known = FROM_MOVES if isinstance(game, GridGame) else ()
     for move in moves:
-        turn = None if game.chance else game.turn
         game.play(move)
-        now = _picture(game)
-        yield {key: now.get(key) for key in before | now if now.get(key) != before.get(key)} | {("mover",): turn}
+        now = _without(sent_view(game, a1), *known)
+        yield list(_changes(before, now))
         before = now
 
 
@@ -55,49 +54,54 @@ def _needs_every_view(game: Game) -> bool:
     return not isinstance(game, GridGame) or game.spec.rule == "renju"
 
 
-def _grid_frames(game: GridGame, moves: Sequence[Move]) -> Iterator[Picture]:
-    """A move only adds its mark and moves the allowed area. The last view has all else, so the rest are not made."""
-    start, spec = _picture(game), game.spec
-    changes: list[Picture] = []
+def _grid_frames(start: View, game: GridGame, moves: Sequence[Move], a1: bool) -> list[Frame]:
+    """A move says where it sends the next team. The last view has all else, so the rest are not made."""
+    spec, made = game.spec, list[Frame]()
     for move in moves:
-        at = spec.point(move)
-        sends = offer(game, move, at).get("sends")
-        changes.append({("mark", *at): game.turn, ("area",): sends and _corners(sends), ("mover",): game.turn})
+        sends = offer(game, move, spec.point(move)).get("sends")
+        made.append([_area(sends["level"], sends["first"], sends["last"])] if sends else [])
         game.play(move)
+    if not made:
+        return made
     last_in = {
         (level, move // spec.children ** (spec.depth - level)): ply
         for level in range(1, spec.depth)
         for ply, move in enumerate(moves)
     }
-    for key, value in _picture(game).items():
-        if key[0] in ("block", "line") and key not in start:
-            _, level, first, _ = key
-            changes[last_in[level, spec.index_of(first, level)] if key[0] == "block" else -1][key] = value
-    yield start
-    yield from changes
+    end = sent_view(game, a1)
+    decided = [
+        (last_in[node], block)
+        for block in end["blocks"]
+        if (node := (block["level"], spec.index_of(block["first"], block["level"]))) in last_in
+    ]
+    for place, (ply, block) in enumerate(sorted(decided, key=lambda each: each[0]), len(start["blocks"])):
+        made[ply].append(encode([["blocks", place], block]))
+    made[-1] += _changes(start, _without(end, "blocks", *FROM_MOVES))
+    return made
 
 
-def _corners(area: Area) -> Key:
-    return area["first"], area["last"]
+@lru_cache(MAX_CELLS)
+def _area(level: int, first: tuple[int, ...], last: tuple[int, ...]) -> bytes:
+    return encode([["area"], {"level": level, "first": first, "last": last}])
 
 
-def _picture(game: Game) -> Picture:
-    if isinstance(game, GridGame):
-        return _grid(grid_view(game, game.spec.corners(0, 0), legal=False))
-    view: Any = view_of(game)
-    picture: Picture = {("die",): view["die"] and (view["die"]["roll"], view["die"]["team"])}
-    for piece in view.get("pieces", ()):
-        picture["piece", *piece["at"]] = piece["team"], piece["value"], piece["locked"], piece["at"] in view["line"]
-    for team, side in enumerate(view.get("sides", ())):
-        picture |= {("left", team, place): character["left"] for place, character in enumerate(side)}
-    return picture
+def _without(view: View, *fields: str) -> View:
+    return {field: value for field, value in view.items() if field not in fields}
 
 
-def _grid(view: GridView) -> Picture:
-    """A drawn block has the team -1."""
-    picture: Picture = {("mark", *mark["at"]): mark["team"] for mark in view["marks"]}
-    for block in view["blocks"]:
-        picture["block", block["level"], *_corners(block)] = -1 if block["team"] is None else block["team"]
-    picture |= {("line", area["level"], *_corners(area)): True for area in view["line"]}
-    picture |= {("forbidden", *point): True for point in view["forbidden"]}
-    return picture | {("area",): (view["area"] and view["shape"]["depth"] > 1 and _corners(view["area"])) or None}
+def _changes(before: View, now: View) -> Iterator[bytes]:
+    for field, value in now.items():
+        if value != before[field]:
+            yield from _replaced([field], before[field], value)
+
+
+def _replaced(path: list[str | int], old: object, new: object) -> Iterator[bytes]:
+    """A list goes item by item, since its items come again in other games and it seldom does."""
+    if not (isinstance(old, list) and isinstance(new, list)):
+        yield encode([path, new])
+        return
+    if len(new) < len(old):
+        yield encode([[*path, "length"], len(new)])
+    for place, item in enumerate(new):
+        if place >= len(old) or item != old[place]:
+            yield from _replaced([*path, place], old[place] if place < len(old) else None, item)

@@ -5,17 +5,18 @@ import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from engine.errors import printable
 from engine.identity import VERSION
 from ninefold.arena.report import about, tables
 from ninefold.arena.report.plots import difference_plot, rating_plot, sprt_plot
-from ninefold.arena.report.summary import Division, Summary
+from ninefold.arena.report.summary import Division
 from ninefold.arena.report.viewer import Gallery, PageOptions
+from ninefold.web.bundle import bundle
 
-SCRIPTS = "boards.js", "viewer.js", "list.js"
+HERE = Path(__file__).parent
 RATINGS = (
     "Ratings average 0, and a lead of 100 is a score of 64% between two engines. The interval, +/-, holds the true "
     "rating 95 times in 100. LOS is the likelihood that an engine is stronger than the next one down."
@@ -26,15 +27,12 @@ DIFFERENCE = "The dot is the Elo difference, and the line its 95% interval."
 TEST = "The evidence, LLR, after each pair of games. The test ends when it passes a dashed line."
 
 
-def as_html(summary: Summary, gallery: Gallery | None = None) -> str:
+def as_html(divisions: Sequence[Division], gallery: Gallery) -> str:
     """The gallery has the games."""
-    gallery, divisions = gallery or Gallery(PageOptions()), summary.divisions
-    page, style, *scripts = (
-        files("ninefold.arena.report").joinpath(name).read_text("utf-8") for name in ("page.html", "page.css", *SCRIPTS)
-    )
-    script = "\n".join(scripts)
+    page, style = ((HERE / name).read_text("utf-8") for name in ("page.html", "page.css"))
+    script = bundle(HERE / "list.js")
     games = tables.counted(sum(each.standings.games + each.standings.unfinished for each in divisions), "game")
-    played = tables.title(summary.standings) if len(divisions) == 1 else f"{games} of {len(divisions)} kinds"
+    played = tables.title(divisions[0].standings) if len(divisions) == 1 else f"{games} of {len(divisions)} kinds"
     made = f"report made on {about.day(time.time())} with Ninefold {VERSION}"
     title = gallery.options.title
     text = Template(page).substitute(
@@ -65,7 +63,7 @@ def _division(division: Division, options: PageOptions, is_one_of_several: bool)
         else:
             yield _note(f"{RATINGS} {SCORE}") + rating_plot(rows)
         if len(rows) > 2:
-            yield heading(f"Crosstable{which}") + _table(tables.crosstable(standings, rows)) + _note(CROSSTABLE)
+            yield heading(f"Crosstable{which}") + _table(tables.crosstable(rows)) + _note(CROSSTABLE)
     if findings := list(tables.explained(standings)):
         yield heading("Figures")
         yield from (f'<p class="finding">{escape(line)}</p>{_note(meaning)}' for line, meaning in findings)

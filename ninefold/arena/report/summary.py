@@ -1,6 +1,6 @@
 """One pass over some files of games, keeping what any report needs. Different games are counted apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -9,12 +9,13 @@ from engine.errors import InputError
 from engine.record import GameRecord
 from engine.registry import is_dealt, new_game
 from engine.tachon.spec import TachonSpec
+from ninefold.arena.report.versions import Versions
 from ninefold.arena.stats.sprt import Sprt
 from ninefold.arena.stats.standings import Standings, standings
 from ninefold.arena.stats.tally import Crosstable
-from ninefold.records.games import read_entries
+from ninefold.records.games import READERS, read_entries
 from ninefold.records.numbering import Numbering
-from ninefold.records.results import Header
+from ninefold.records.results import Header, ResultsReader
 
 MAX_SPECS = 1000
 
@@ -28,6 +29,7 @@ class Run:
 
     headers: list[Header]
     path: Path = field(compare=False)
+    labels: dict[str, str]  # of its engines that are not rated under their own names
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,20 +39,6 @@ class Division:
     standings: Standings
     pair_history: bytes  # each distinct pair's index in `Crosstable.pairs`, in order
     runs: list[Run]
-
-
-@dataclass(frozen=True, slots=True)
-class Summary:
-    divisions: list[Division]
-
-    @property
-    def standings(self) -> Standings:
-        """Of the first game, which is mostly the only one."""
-        return self.divisions[0].standings
-
-    @property
-    def pair_history(self) -> bytes:
-        return self.divisions[0].pair_history
 
 
 @dataclass(slots=True)
@@ -80,9 +68,9 @@ def division_of(spec: str) -> str:
 
 
 class _Reading:
-    def __init__(self, listener: Listener | None) -> None:
+    def __init__(self, versions: Versions, listener: Listener | None) -> None:
         self.divisions: dict[str, _Counting] = {}
-        self._listener = listener
+        self._versions, self._listener = versions, listener
         self._numbering = Numbering()
         self._run: Run | None = None
         self._dealt: _Counting | None = None  # that of the run, if it deals each round afresh
@@ -96,12 +84,13 @@ class _Reading:
             if isinstance(entry, Header):
                 self._header(entry, path)
             else:
-                self._game(entry)
+                self._game(self._versions.renamed(entry))
         if is_empty:
             raise InputError(f"{path} holds no games")
 
     def _begin_run(self) -> None:
         self._numbering.begin()
+        self._versions.begin_run()
         for counting in self._touched.values():
             counting.tally.begin_run()
         self._run, self._dealt, self._touched = None, None, {}
@@ -120,13 +109,14 @@ class _Reading:
         name = game if is_dealing else division_of(game)
         if not (header.extends and self._run):
             self._begin_run()
-            self._run = Run([], path)
+            self._run = Run([], path, self._versions.labels)
             self._division(name).runs.append(self._run)
         self._run.headers.append(header)
+        self._versions.read(header)
         counting = self._division(name)
         self._dealt = counting if is_dealing else None
         for engine in header.names:
-            counting.tally.enter(engine)
+            counting.tally.enter(self._run.labels.get(engine, engine))
 
     def _game(self, record: GameRecord) -> None:
         is_deal = record.number is not None and record.game.startswith("tachon")
@@ -145,10 +135,23 @@ def _deals(spec: str) -> bool:
         return False
 
 
+def _headers(paths: Sequence[Path]) -> Iterator[Header]:
+    """Not those of a pipe, which can be read only once."""
+    for path in paths:
+        if path.is_file() and path.suffix.lower() not in READERS:
+            yield from ResultsReader(path).headers()
+
+
 def summarise(
-    path: Path | Sequence[Path], spec: str | None = None, encoding: str | None = None, listener: Listener | None = None
-) -> Summary:
-    reading = _Reading(listener)
-    for each in [path] if isinstance(path, Path) else path:
-        reading.read(each, spec, encoding)
-    return Summary([counting.division() for counting in reading.divisions.values()])
+    paths: Sequence[Path],
+    spec: str | None = None,
+    encoding: str | None = None,
+    same_engine: Collection[str] = (),
+    listener: Listener | None = None,
+) -> list[Division]:
+    versions = Versions(_headers(paths), same_engine)
+    reading = _Reading(versions, listener)
+    for path in paths:
+        reading.read(path, spec, encoding)
+    versions.check_vouched()
+    return [counting.division() for counting in reading.divisions.values()]

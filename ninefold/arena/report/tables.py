@@ -71,9 +71,8 @@ def ranking(standings: Standings, group: Sequence[Row] | None = None) -> Table:
     return Table([headings[column] for column in shown], [[row[column] for column in shown] for row in rows])
 
 
-def crosstable(standings: Standings, group: Sequence[Row] | None = None) -> Table:
+def crosstable(group: Sequence[Row]) -> Table:
     """Each row's points against each column, out of the games in which they met."""
-    group = group or standings.rows
     names = [row.name for row in group]
     rows = [
         [

@@ -16,7 +16,7 @@ def standings_lines(standings: Standings) -> Iterator[str]:
         yield from [f"Group {rows[0].group}"] * (len(groups) > 1)
         yield from (*table_lines(tables.ranking(standings, rows)), "")
         if len(rows) > 2:
-            yield from (*table_lines(tables.crosstable(standings, rows)), "")
+            yield from (*table_lines(tables.crosstable(rows)), "")
     yield from tables.findings(standings)
 
 

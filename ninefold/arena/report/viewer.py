@@ -2,16 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.errors import InputError, printable
 from engine.game import A1, XY, Game
+from engine.grid.game import GridGame
 from engine.record import GameRecord
 from engine.registry import new_game
 from ninefold.arena.report import tables
-from ninefold.arena.report.frames import board_of, cost_of, frames
+from ninefold.arena.report.frames import MAX_CELLS, View, cost_of, frames, sent_view
 from ninefold.records.replay import LONGEST_MS, load
 
 REPLAYED_MOVES = 200_000  # a few seconds' work; later games get no frames
@@ -54,7 +54,7 @@ class Gallery:
     def data(self) -> str:
         shared = {
             "texts": list(map(printable, self._texts)),
-            "changes": list(self._changes),
+            "changes": list(map(json.loads, self._changes)),
             "boards": [board for _, _, board in self._boards.values()],
         }
         return f'{as_script_data(shared)[:-1]},"games":[{",".join(self._games)}]}}'
@@ -76,17 +76,19 @@ class Gallery:
             game["opening"] = record.opening
         if self.options.diagnostics and (lines := [*(record.dialogue or record.output), *record.stderr]):
             game["output"] = "\n".join(map(printable, lines))
-        if start and board["family"] != "none":
-            game |= self._replayed(record, start)
+        if start:
+            game |= self._replayed(record, start, board["view"])
         self._games.append(as_script_data(game))
 
     def _board(self, spec: str) -> tuple[int, Game | None, dict[str, Any]]:
         if spec not in self._boards:
             try:
                 start: Game | None = (game := new_game(spec))
-                board = board_of(game, self.options.notation == A1)
+                if isinstance(game, GridGame) and game.spec.cells > MAX_CELLS:
+                    raise InputError(f"A board of more than {MAX_CELLS:,} cells is not drawn.")
+                board: dict[str, Any] = {"view": sent_view(game, self.options.notation == A1)}
             except InputError as error:
-                start, board = None, {"family": "none", "why": str(error)}
+                start, board = None, {"why": str(error)}
             self._boards[spec] = len(self._boards), start, board | {"spec": printable(spec)}
         return self._boards[spec]
 
@@ -94,7 +96,7 @@ class Gallery:
         is_private = not self.options.diagnostics and PRIVATE.search(record.detail or "")
         return tables.ending(replace(record, detail=None) if is_private else record)
 
-    def _replayed(self, record: GameRecord, start: Game) -> dict[str, Any]:
+    def _replayed(self, record: GameRecord, start: Game, empty: View) -> dict[str, Any]:
         allowance = REPLAYED_MOVES + REPLAYED_FOR_FORFEITS * (record.offender is not None)
         if self._spent >= allowance and not self.options.all_boards:
             return {"given": True} if record.fen else {}
@@ -105,15 +107,7 @@ class Gallery:
             return {"why": printable(str(error))}
         return {
             "moves": " ".join(map(game.format_move, moves)),
-            "frames": [[self._changes[change] for change in frame.items()] for frame in frames(game, moves)],
+            "frames": [[self._changes[change] for change in frame] for frame in frames(empty, game, moves)],
             "times": [time if time is None or 0 <= time < LONGEST_MS else None for time in record.times],
             "values": [value if value is None or 0 <= value <= 1 else None for value in record.values],
         }
-
-
-def viewer_games(sample: Iterable[tuple[int, GameRecord]]) -> list[dict[str, Any]]:
-    """Numbered games as the script gets them, in order. Release 1.0 offered this, for the script of its own page."""
-    gallery = Gallery(PageOptions())
-    for number, record in sorted(sample, key=lambda entry: entry[0]):
-        gallery.add(number, record)
-    return list(json.loads(gallery.data())["games"])

@@ -17,8 +17,8 @@ from ninefold.records.games import WRITERS, export
 
 FORMATS: dict[str, Callable[[Sequence[Standings]], str]] = {
     "text": lambda tables: "\n".join("".join(f"{line}\n" for line in standings_lines(each)) for each in tables),
-    "json": lambda tables: as_json(*tables),
-    "csv": lambda tables: as_csv(*tables),
+    "json": as_json,
+    "csv": as_csv,
 }
 """Each plain form of the standings by its name, which is also its suffix."""
 PAGE = "html"
@@ -27,13 +27,14 @@ ALIASES = {"": "text", "txt": "text", "htm": "html"}
 
 
 def write_report(
-    file: Path | Sequence[Path],
+    files: Sequence[Path],
     form: str | None,
     out: Path | None,
     overwrite: bool,
     number: int | None = None,
     spec: str | None = None,
     encoding: str | None = None,
+    same_engine: Sequence[str] = (),
     **page: Any,
 ) -> None:
     """Write to `out` or standard output, in the format that is named or that the suffix of `out` stands for."""
@@ -43,12 +44,13 @@ def write_report(
         raise InputError(f"unknown format {quoted(name)}; give --format as {one_of([*FORMATS, PAGE, *WRITERS])}")
     if number and name not in WRITERS:
         raise InputError(f"--number picks a game to write as {one_of(WRITERS)}, and the format is {name}")
+    if same_engine and name in WRITERS:
+        raise InputError(f"--same-engine is for ratings, and the format is {name}")
     options = PageOptions(**page)
     if name != PAGE and options != PageOptions():
         raise InputError(
             f"--title, --notation, --diagnostics and --all-boards are for {PAGE}, and the format is {name}"
         )
-    files = [file] if isinstance(file, Path) else file
     if clash := next((each for each in files if out and same_file(out, each)), None):
         raise InputError(f"--out names the results file {clash} itself")
     pieces: Iterable[str]
@@ -58,7 +60,7 @@ def write_report(
         pieces = chain.from_iterable(export(each, name, number, spec, encoding) for each in files)
     elif name == PAGE:
         gallery = Gallery(options)
-        pieces = [as_html(summarise(files, spec, encoding, gallery.add), gallery)]
+        pieces = [as_html(summarise(files, spec, encoding, same_engine, gallery.add), gallery)]
     else:
-        pieces = [FORMATS[name]([each.standings for each in summarise(files, spec, encoding).divisions])]
+        pieces = [FORMATS[name]([each.standings for each in summarise(files, spec, encoding, same_engine)])]
     write_text(out, pieces, overwrite)

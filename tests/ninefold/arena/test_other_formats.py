@@ -64,8 +64,8 @@ def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
         "match --game 'gomoku S7' --games 2 --openings book.txt --max-moves 6", arena.mock("a"), arena.mock("b")
     )
     assert [game["moves"][:2] for game in games] == [["3,3", "4,2"]] * 2
-    write_report(arena.out, None, arena.folder / "games.sgf", overwrite=False)
-    write_report(arena.out, None, arena.folder / "first.psq", overwrite=False, number=1)
+    write_report([arena.out], None, arena.folder / "games.sgf", overwrite=False)
+    write_report([arena.out], None, arena.folder / "first.psq", overwrite=False, number=1)
     assert [record.moves for record in read_games(arena.folder / "games.sgf")] == [game["moves"] for game in games]
     for file in ("games.sgf --number 1", "first.psq"):
         analysis = json.loads(arena.run(f"analyse {file} --nodes 10 --format json").stdout)
@@ -73,7 +73,7 @@ def test_a_match_from_offsets_is_written_and_analysed_in_each_format(arena):
 
 
 def test_another_referees_games_have_standings(tmp_path):
-    write_report(SAMPLES / "c-gomoku-cli.sgf", None, tmp_path / "standings.json", overwrite=False)
+    write_report([SAMPLES / "c-gomoku-cli.sgf"], None, tmp_path / "standings.json", overwrite=False)
     assert json.loads((tmp_path / "standings.json").read_text())["reasons"] == {"rules": 1, "time": 1}
 
 
@@ -97,7 +97,7 @@ def test_a_game_that_a_format_cannot_hold_leaves_no_file(tmp_path, record, form,
     results = tmp_path / "games.jsonl"
     results.write_text(random_record("gomoku", 1).to_line() + record.to_line())
     with pytest.raises(InputError, match=message):
-        write_report(results, form, tmp_path / "copy", overwrite=False, number=number)
+        write_report([results], form, tmp_path / "copy", overwrite=False, number=number)
     assert list(tmp_path.iterdir()) == [results]
 
 

@@ -1,13 +1,7 @@
-import base64
 import csv
-import hashlib
-import html
 import io
 import json
-import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 from random import Random
 
@@ -17,16 +11,14 @@ from engine.errors import InputError
 from engine.game import RESULT_WORDS
 from engine.record import GameRecord
 from engine.registry import new_game
-from ninefold.arena.report.frames import frames
+from ninefold.arena.fingerprints import CORE
 from ninefold.arena.report.summary import MAX_SPECS, summarise
 from ninefold.arena.report.write import write_report
 from ninefold.arena.stats.tally import MAX_PLAYERS
-from ninefold.records.replay import load
 from ninefold.records.results import Header
 
 SAMPLE = Path(__file__).with_name("samples") / "version1.jsonl"
 NAMES = ["</script><img src=x onerror=document.title='run'>", "=1+2", "\x1b[31m[red]$title\n", "九つ\ud800"]
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 def random_game(spec, players, limit=200):
@@ -44,7 +36,7 @@ def report(tmp_path):
     (tmp_path / "mixed.jsonl").write_text("".join(record.to_line() for record in records))
 
     def report(suffix, source=tmp_path / "mixed.jsonl"):
-        write_report(source, None, tmp_path / f"report.{suffix}", overwrite=True)
+        write_report([source], None, tmp_path / f"report.{suffix}", overwrite=True)
         return (tmp_path / f"report.{suffix}").read_text("utf-8")
 
     return report
@@ -79,7 +71,7 @@ def test_a_pipe_gets_utf8_whatever_the_locale(arena):
 
 
 def test_the_page_loads_nothing_else(report):
-    assert not re.search(r"https?:|<link|<script src|@import|url\(", report("html"))
+    assert not re.search(r"https?:(?!//www.w3.org/2000/svg\")|<link|<script src|@import|url\(", report("html"))
 
 
 def test_the_headline_the_csv_and_the_plot_give_one_interval(report):
@@ -116,9 +108,51 @@ def test_several_files_are_one_report_with_a_table_for_each_game(arena):
 def test_a_round_is_not_paired_with_one_of_another_run(tmp_path):
     header, first, second = SAMPLE.read_text().splitlines(keepends=True)[:3]
     (path := tmp_path / "joined.jsonl").write_text(header + first + header + second)
-    assert not any(summarise(path).standings.duel.pairs)
+    assert not any(summarise([path])[0].standings.duel.pairs)
     path.write_text(header + first + header.replace('"settings"', '"extends":true,"settings"') + second)
-    assert sum(summarise(path).standings.duel.pairs) == 1
+    assert sum(summarise([path])[0].standings.duel.pairs) == 1
+
+
+def run_of(*prints, result="p1win"):
+    """A run of one game, which was extended for each of `bot`'s fingerprints after the first."""
+    settings = {"game": "S3 N1", "engines": [{"name": "bot"}, {"name": "rival"}]}
+    headers = [Header(settings, None, bool(n), None, {"bot": each} if each else {}) for n, each in enumerate(prints)]
+    return "".join(entry.to_line() for entry in (*headers, GameRecord("S3 N1", ["bot", "rival"], [], result)))
+
+
+OLD, NEW, THIRD = ({"bot.py": digest} for digest in "123")
+
+
+@pytest.mark.parametrize(
+    ("runs", "games"),
+    [
+        ([[OLD], [NEW], [OLD], [THIRD], [NEW]], {"bot": 2, "bot (2)": 2, "bot (3)": 1}),
+        ([[OLD], [OLD | {"big.nnue": "1"}], [{"renamed.py": "1"}]], {"bot": 1, "bot (2)": 1, "bot (3)": 1}),
+        ([[OLD], [NEW], [THIRD], [OLD, NEW]], {"bot": 3, "bot (2)": 1}),
+        ([[None], [OLD], [None, OLD], [None, NEW]], {"bot": 3, "bot (2)": 1}),
+        ([[OLD], [OLD | {CORE: "1"}], [OLD], [OLD | {CORE: "2"}]], {"bot": 3, "bot (2)": 1}),
+    ],
+)
+def test_engines_of_one_name_are_rated_apart_if_their_fingerprints_differ(tmp_path, runs, games):
+    paths = [tmp_path / f"{number}.jsonl" for number in range(len(runs))]
+    for path, prints in zip(paths, runs, strict=True):
+        path.write_text(run_of(*prints))
+    (joined := tmp_path / "joined.jsonl").write_text("".join(path.read_text() for path in paths))
+    for files in paths, [joined]:
+        [division] = summarise(files)
+        assert {row.name: row.total.games for row in division.standings.rows} == games | {"rival": len(runs)}
+
+
+def test_a_report_says_why_it_parts_an_engine_and_joins_it_when_told(arena):
+    arena.out.write_text(run_of(OLD))
+    (arena.folder / "later.jsonl").write_text(run_of(NEW, result="draw"))
+    files = "report games.jsonl later.jsonl"
+    parted = arena.run(files, "--format html")
+    assert "bot differs from one run to another (bot.py)" in parted.stderr and "--same-engine bot" in parted.stderr
+    assert "bot (2) is not the bot of an earlier run" in parted.stdout and '"bot (2)"' in parted.stdout
+    joined = arena.run(files, "--same-engine bot")
+    assert "bot against rival: 1 won, 1 drawn" in joined.stdout and not joined.stderr
+    assert "did you mean bot?" in arena.error("report games.jsonl --same-engine bott")
 
 
 def test_too_many_players_or_games_are_refused_by_the_stated_limits(tmp_path):
@@ -129,7 +163,7 @@ def test_too_many_players_or_games_are_refused_by_the_stated_limits(tmp_path):
     ):
         (path := tmp_path / "many.jsonl").write_text("".join(record.to_line() for record in records))
         with pytest.raises(InputError, match=f"more than {limit} different"):
-            summarise(path)
+            summarise([path])
         assert f"| {limit} |" in page
 
 
@@ -142,72 +176,13 @@ def test_the_page_tells_how_the_run_was_played_and_keeps_private_things_until_as
     (path := tmp_path / "ann.jsonl").write_text(header.to_line() + record.to_line())
     pages = []
     for diagnostics in (False, True):
-        write_report(path, None, out := tmp_path / "page.html", True, title="Spring <cup>", diagnostics=diagnostics)
+        write_report([path], None, out := tmp_path / "page.html", True, title="Spring <cup>", diagnostics=diagnostics)
         pages.append(out.read_text())
     assert all(text in pages[0] for text in ("<h1>Spring &lt;cup&gt;", "2026-03-01", "4711", "40/60", "big.nnue"))
     assert [("/srv" in page, "Traceback" in page, "ann.jsonl" in page) for page in pages] == [
         (False, False, False),
         (True, True, False),
     ]
-
-
-@pytest.mark.parametrize("spec", ["ultimate", "S2 N3 T3", "S2 N2 D3", "L5 S7 rule=renju", "triumph", "tachon"])
-def test_the_frames_add_up_to_the_view_of_every_position(spec):
-    def present(picture):
-        return {key: value for key, value in picture.items() if value is not None and key != ("mover",)}
-
-    game, moves = load(random_game(spec, NAMES))
-    picture = {}
-    for ply, frame in enumerate(list(frames(game.copy(), moves))):
-        game.set_history(moves[:ply])
-        picture |= frame
-        assert present(picture) == present(next(frames(game, [])))
-
-
-def in_browser(page, script, folder):
-    """What a script returns, which is run at the end of the page."""
-    drive = f"document.title = JSON.stringify((() => {{{script}}})());"
-    digest = base64.b64encode(hashlib.sha256(drive.encode()).digest()).decode()
-    driven = folder / "driven.html"
-    driven.write_text(page.replace("script-src ", f"script-src 'sha256-{digest}' ", 1) + f"<script>{drive}</script>")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
-    flags += " --disable-component-update --dump-dom" + " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [BROWSER, *flags.split(), f"--user-data-dir={folder / 'profile'}", driven.as_uri() + "#game-2"]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True).stdout
-    return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
-
-
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
-def test_every_game_is_found_and_drawn_in_a_browser(report, tmp_path, monkeypatch):
-    source, late = tmp_path / "mixed.jsonl", GameRecord("S3 N1", ["late", NAMES[1]], ["1,1", "0,0"], "p1win", "time")
-    games = [json.loads(line) for line in source.read_text().splitlines()]
-    source.write_text(source.read_text() + random_game("cube", NAMES).to_line() * 300 + late.to_line())
-    monkeypatch.setattr("ninefold.arena.report.viewer.REPLAYED_MOVES", 5000)
-    script = """
-    const choose = (id, value) => { $(id).value = value; $("filters").oninput(); };
-    const named = (id, text) => choose(id, [...$(id).options].find((option) => option.text === text).value);
-    const marks = () => $("board").querySelectorAll(".mark").length;
-    const linked = $("heading").textContent;
-    const drawn = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => {
-      choose("number", number);
-      const count = marks();
-      $("first").click();
-      $("forward").click();
-      return [count, $("status").textContent];
-    });
-    choose("number", "");
-    const all = $("found").textContent;
-    named("player", "=1+2");
-    named("result", "engine lost");
-    named("reason", "time");
-    const axes = [...$("board").querySelectorAll(".axis")].map((label) => label.textContent).sort().join("");
-    return { linked, drawn, all, late: [$("found").textContent, location.hash, marks(), axes, $("why").textContent] };
-    """
-    shown = in_browser(report("html"), script, tmp_path)
-    assert shown["linked"].startswith("Game 2, S4 N1 T4") and shown["all"] == "1 to 10 of 309"
-    assert [status.split(":")[0] for _, status in shown["drawn"]] == [f"Move 1 of {len(g['moves'])}" for g in games]
-    assert [count for count, _ in shown["drawn"][:4]] == [len(game["moves"]) for game in games[:4]]
-    assert shown["late"][:4] == ["1 to 1 of 1", "#game-309", 2, "001122"] and "--all-boards" in shown["late"][4]
 
 
 def test_a_report_replaces_nothing_unasked(tmp_path):
@@ -220,5 +195,5 @@ def test_a_report_replaces_nothing_unasked(tmp_path):
         (tmp_path / "missing", None, True, "cannot read"),
     ]:
         with pytest.raises(InputError, match=complaint):
-            write_report(source, form, out, overwrite)
+            write_report([source], form, out, overwrite)
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(out, "kept")]
