@@ -10,6 +10,7 @@ import pytest
 from engine.registry import new_game
 from ninefold.analysis.commands import analyse
 from ninefold.arena import commands
+from ninefold.arena.report.commands import report
 from protocol import gomocup, gtp
 from protocol.client.settings import DIALECTS
 from protocol.goban import lay_out
@@ -51,7 +52,7 @@ def test_every_flag_and_command_is_named():
         commands.tournament,
         commands.openings,
         commands.replay,
-        commands.report,
+        report,
         analyse,
     )
     flags = {name for command in everything for flag in command.params for name in flag.opts if name.startswith("-")}
