@@ -9,6 +9,9 @@ from pathlib import Path
 
 NINEFOLD = str(Path(sys.executable).with_name("ninefold"))
 PATIENCE = 120  # seconds; only a hang takes this long
+EAGER = "from engine import jobs; jobs.SECONDS_PER_PROGRESS = 0.05; from ninefold.launch import main; main()"
+QUICK_TO_REPORT = (sys.executable, "-Pc", EAGER)
+"""The command, for a test that would otherwise wait seconds for a line of progress."""
 
 
 def run(script, *flags, **environment):
@@ -39,9 +42,9 @@ def field(line, name):
 class Engine:
     """A live engine, for conversations in which the timing of lines matters."""
 
-    def __init__(self, *flags):
+    def __init__(self, *flags, command=(NINEFOLD,)):
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen([NINEFOLD, *flags], stdin=pipe, stdout=pipe, stderr=pipe)
+        self.process = subprocess.Popen([*command, *flags], stdin=pipe, stdout=pipe, stderr=pipe)
         self._lines = queue.Queue()
         threading.Thread(target=self._read, daemon=True).start()
 

@@ -53,6 +53,7 @@ def test_the_engine_loads_no_library():
     assert "engine.session" in loaded
     assert not loaded & {
         "click",
+        "webencodings",
         "numpy",
         "torch",
         "ninefold.training",

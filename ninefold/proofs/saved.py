@@ -10,8 +10,6 @@ from random import Random
 from time import monotonic
 from typing import Any, cast
 
-import numpy as np
-
 from engine.errors import InputError, OptionError, quoted
 from engine.grid.game import GridGame
 from engine.grid.kernels import modules_for
@@ -115,6 +113,8 @@ def restore(path: Path, session: Session) -> None:
 
 def learns_all(solver: GridSolver, facts: bytes) -> bool:
     """Threads may have filed one position twice."""
+    import numpy as np  # which takes longer than a small solve
+
     solver.search.learn(facts)
     held = len(solver.search.entries_from(0)) // FACT_BYTES
     pairs = np.frombuffer(facts, np.uint64, len(facts) // FACT_BYTES * 2).reshape(-1, 2)

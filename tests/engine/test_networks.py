@@ -108,6 +108,7 @@ def test_no_change_to_the_header_goes_unnoticed(tmp_path):
         path.write_bytes(data)
         with pytest.raises(OptionError):
             read_network(str(path))
+        path.unlink()  # ext4 waits for the disk when a file is written over
 
 
 @pytest.mark.parametrize("game", ["L3 S4 N3 T3", "L4 S9 T4", "ultimate", "gomoku"])

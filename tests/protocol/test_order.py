@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.driver import NINEFOLD, PATIENCE, Engine, replies
+from tests.driver import NINEFOLD, PATIENCE, QUICK_TO_REPORT, Engine, replies
 
 pexpect = pytest.importorskip("pexpect") if os.name == "posix" else None
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
@@ -64,7 +64,7 @@ def test_go_infinite_waits_even_when_it_knows_the_answer():
 @pytest.mark.parametrize("job", [FOR_EVER, "perft 30"])
 def test_it_leaves_quietly_when_its_reader_has_gone(job):
     pipe = subprocess.PIPE
-    with subprocess.Popen([NINEFOLD], stdin=pipe, stdout=pipe, stderr=pipe) as process:
+    with subprocess.Popen(QUICK_TO_REPORT, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         process.stdout.close()
         process.stdin.write(f"{job}\n".encode())
         process.stdin.flush()

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.registry import new_game
-from tests.driver import Engine, field, replies
+from tests.driver import QUICK_TO_REPORT, Engine, field, replies
 
 
 def test_a_reply_is_named_only_with_the_option():
@@ -16,11 +16,11 @@ def test_a_reply_is_named_only_with_the_option():
 
 
 @pytest.mark.parametrize(("game", "moves"), [("ultimate", "4,4"), ("meta", "4,4"), ("triumph", "r3")])
-@pytest.mark.parametrize("limits", ["movetime 200", "p1time 1000 p2time 1000"])
+@pytest.mark.parametrize("limits", ["movetime 40", "p1time 200 p2time 200"])
 def test_the_clock_starts_at_ponderhit(game, moves, limits):
-    with Engine("--game", game) as engine:
+    with Engine("--game", game, command=QUICK_TO_REPORT) as engine:
         engine.send(f"play {moves}\ngo ponder {limits}")
-        while int(field(line := engine.until("")[-1], "time")) < 1000:
+        while int(field(line := engine.until("")[-1], "time")) < 200:
             assert line.startswith("info")
         engine.send("isready")
         assert not any(line.startswith("bestmove") for line in engine.until("readyok"))
@@ -29,7 +29,7 @@ def test_the_clock_starts_at_ponderhit(game, moves, limits):
 
 
 def test_even_a_proven_answer_waits():
-    with Engine("--game", "classic") as engine:
+    with Engine("--game", "classic", command=QUICK_TO_REPORT) as engine:
         engine.send("go ponder movetime 1")
         lines = engine.until("info") + engine.until("info")
         engine.send("isready")

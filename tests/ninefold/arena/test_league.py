@@ -33,7 +33,7 @@ class Instant:
     def try_engines(self, job):
         return []
 
-    def submit(self, job):
+    def ask(self, action, job):
         names, future = [engine.name for engine in job.engines], Future()
         result = f"p{names.index(min(names)) + 1}win"
         future.set_result(GameRecord(job.spec, names, job.opening.moves, result, number=job.number, round=job.round))
@@ -46,7 +46,7 @@ class Instant:
 @pytest.fixture
 def league(arena, monkeypatch):
     """Runs a tournament of engines with one-letter names, and returns the games that it added."""
-    monkeypatch.setattr(running, "LocalPool", Instant)
+    monkeypatch.setattr(running, "LocalReferees", Instant)
     monkeypatch.chdir(arena.folder)
 
     def league(names, words):

@@ -30,6 +30,7 @@ def test_a_file_cut_at_any_byte_resumes_from_its_whole_games(path):
     data = "".join(f"{line}\n" for line in LINES[:3]).encode()
     plan = make_plan(True, **FLAGS, seed=1)
     for size in range(len(data) + 1):
+        path.unlink(missing_ok=True)  # ext4 waits for the disk when a file is written over
         path.write_bytes(data[:size])
         played = read_played(path, plan, extend=False)
         whole = data[: size + 1].count(b"\n")  # a line that lacks only its newline is whole

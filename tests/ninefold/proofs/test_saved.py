@@ -15,7 +15,7 @@ from engine.errors import InputError
 from engine.registry import new_game
 from engine.session import Session
 from ninefold.proofs import saved
-from tests.driver import NINEFOLD, field, run, talk
+from tests.driver import QUICK_TO_REPORT, field, run, talk
 from tests.ninefold.proofs.test_commands import HARD, ending
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -64,7 +64,10 @@ def test_a_solve_goes_on_from_where_it_was_saved(tmp_path):
 def test_a_signal_saves_and_progress_is_shown(tmp_path, how):
     flags = "solve", "gomoku", "--threads", "1", "--hash", "16", "--state", tmp_path / "state"
     with subprocess.Popen(
-        [NINEFOLD, *flags], stdout=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(how, signal.SIG_DFL)
+        [*QUICK_TO_REPORT, *flags],
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(how, signal.SIG_DFL),
     ) as process:
         assert any("replies refuted" in line for line in process.stdout)
         if how == signal.SIGHUP:

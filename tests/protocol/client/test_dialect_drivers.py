@@ -1,7 +1,6 @@
 import json
 import shlex
 import sys
-import time
 
 import pytest
 
@@ -157,16 +156,21 @@ def test_a_bot_that_ignores_the_list_cannot_be_given_an_opening():
 
 
 def test_a_gomocup_engine_gets_a_pause_after_its_move_for_which_it_is_not_charged(monkeypatch):
-    monkeypatch.setattr("protocol.client.gomocup.PAUSE", 0.5)
+    hour, slept = 3600, []
+    monkeypatch.setattr("protocol.client.gomocup.PAUSE", hour)
+    monkeypatch.setattr("protocol.client.gomocup.GomocupDriver._moved_at", -hour)
+    monkeypatch.setattr("protocol.client.gomocup.sleep", slept.append)
+    monkeypatch.setattr("protocol.client.gomocup.monotonic", lambda: sum(slept))
+    monkeypatch.setattr("protocol.client.process.perf_counter", lambda: sum(slept))
     table = {"START": "OK\n", "RESTART": "OK\n", "BEGIN": "7,7\n", "TURN": "9,9\n"}
     with scripted(table, "proto=gomocup") as driver:
         driver.begin(game := game_at("gomoku"))
-        began = time.monotonic()
         game.play_words([ask(driver, game), "8,8"])
+        assert sum(slept) == 0
         reply = driver.choose(game, game.history_words(), MoveLimits.of(driver.settings))
-        assert time.monotonic() - began - reply.seconds >= 0.5
+        assert (sum(slept), reply.seconds) == (hour, 0)
         driver.begin(game_at("gomoku"))
-        assert time.monotonic() - began - reply.seconds >= 1
+        assert sum(slept) == 2 * hour
 
 
 def limits_of(driver):

@@ -144,7 +144,8 @@ def test_a_managers_stop_gets_the_move_and_its_end_gets_nothing(word):
     with Engine("--option", "Hash=2") as engine:
         engine.send("START 15\nINFO timeout_turn 100000000\nINFO show_detail 1\nTURN 3,3")
         engine.until("MESSAGE depth")
-        time.sleep(2 * PAUSE)
+        if word == "END":  # one that comes at once is from a script, which is owed its move
+            time.sleep(PAUSE + 0.05)
         engine.send(word)
         engine.process.stdin.close()
         moves = [line for line in engine.rest() if not line.startswith("MESSAGE")]
