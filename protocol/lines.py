@@ -40,7 +40,8 @@ def decoded(stream: Iterator[bytes]) -> Iterator[str]:
         return codecs.iterdecode(chain([head], stream), "utf-8", "replace")
     import webencodings
 
-    return iter(webencodings.iter_decode(chain([head], stream), "utf-8")[0])
+    texts: Iterator[str] = webencodings.iter_decode(chain([head], stream), "utf-8")[0]
+    return texts
 
 
 def lines(stream: Iterator[bytes]) -> Iterator[str | Overlong]:
