@@ -1,6 +1,7 @@
 """Reading the text files that people and other programs write."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +46,7 @@ def decode_legacy(data: bytes, legacy: str) -> tuple[str, bool]:
     """Text that is Unicode or else in its format's `legacy` encoding, and whether it was that. Nothing is guessed."""
     from bs4.dammit import UnicodeDammit  # which is slow to import
 
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a failure
     found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])  # the last takes any byte
     return found.unicode_markup or "", not (found.original_encoding or "utf").startswith("utf")
 

@@ -20,6 +20,7 @@ def test_only_a_legacy_format_may_be_other_than_unicode(tmp_path, encoding):
 
 
 @pytest.mark.parametrize(("data", "text"), [(b"", ""), (b"\xef\xbb\xbf", ""), (b"\x81\xe9", "\x81é")])
-def test_any_bytes_are_legacy_text(tmp_path, data, text):
+def test_any_bytes_are_legacy_text(tmp_path, caplog, data, text):
     (path := tmp_path / "file").write_bytes(data)
     assert read_legacy_text(path, 1) == text
+    assert not caplog.records
