@@ -29,7 +29,7 @@ include "flat/proving.pxi"
 include "search/proof.pxi"
 
 PARAMETERS.update(
-    aspiration_delta=40, evasion_depth=400,
+    aspiration_delta=40, evasion_depth=400, lazy_eval=1,
     rfp_margin=63, rfp_threatened_margin=313, rfp_margin_per_ply=88, razor_margin=296, razor_margin_per_ply=222,
     iir_reduction=128,
     history_weight=84, countermove_bonus=85, history_bonus=32, history_malus=0, history_miss_malus=16,

@@ -1,9 +1,8 @@
 # What alpha-beta is told of fours and threes. search/README.md says what each hook is for.
 #
-# Needs board.pxi, candidates.pxi, network.pxi, patterns.pxi, rules.pxi, search/tt.pxi, threats.pxi.
+# Needs board.pxi, candidates.pxi, network.pxi, patterns.pxi, rules.pxi, threats.pxi.
 
 cdef enum:
-    HAS_THREATS = 1
     RANK_UNIT = NAT
 
 
@@ -57,7 +56,3 @@ cdef inline int forcing_moves(State* s, move_t* out) noexcept nogil:
 
 cdef inline bint may_win(State* s, int team) noexcept nogil:
     return True
-
-
-cdef inline void prefetch_child(State* s, move_t move, TranspositionTable* tt) noexcept nogil:
-    prefetch(cluster_of(tt, s.hash ^ mark_key(move, s.turn)))

@@ -3,9 +3,9 @@
 # Depth is fractional: a forced move is free, a threat or an evasion is cheap, and any other move costs more the less
 # the policy thinks of it. So forcing lines are followed far past the quiet ones.
 #
-# Needs tt.pxi; and from the game `HAS_THREATS`, `RANK_UNIT`, `State`, `Undo`, `evaluate`, `find_tactic`,
-# `forcing_moves`, `is_legal`, `key`, `make`, `may_win`, `move_kind`, `node_work`, `prefetch_child`,
-# `quickest_unseen_win`, `result`, `turn`, `unmake`, `win_by_threats`.
+# Needs tt.pxi; and from the game `RANK_UNIT`, `State`, `Undo`, `evaluate`, `find_tactic`, `forcing_moves`, `is_legal`,
+# `key`, `make`, `may_win`, `move_kind`, `node_work`, `quickest_unseen_win`, `result`, `turn`, `unmake`,
+# `win_by_threats`.
 
 include "parameters.pxi"
 include "history.pxi"
@@ -42,11 +42,9 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     cdef State* s = t.s
     cdef Parameters* params = &t.params
     cdef move_t move = 0
-    cdef int static_eval = NO_EVAL, score, margin
+    cdef int score, margin
     assert -MATE <= alpha < beta <= MATE and 0 < ply < MAX_PLY
     assert pv != NULL or alpha + 1 == beta
-    if not HAS_THREATS and depth > 0:
-        prefetch(cluster_of(t.tt, key(s)))
 
     # Step 1. The end of the time, or of the game.
     if spend_node(t.meter, node_work(s)) or result(s) == DRAW:
@@ -73,16 +71,12 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     if low >= beta or low == high:
         return Value(low, False)
 
-    # With no threats to look for, steps 7 and 8 come first, while the table's entry is on its way from memory.
-    if not HAS_THREATS:
-        static_eval = max(low, min(evaluate(s), high))
-        if pv == NULL and depth <= 0:
-            return qsearch(t, static_eval, alpha, beta, depth, ply, pv)
-        margin = params.rfp_margin + params.rfp_margin_per_ply * max(depth, 0) // PLY
-        if pv == NULL and abs(beta) < MAX_EVALUATION and params.rfp_margin and static_eval - margin >= beta:
-            return Value(static_eval - params.rfp_blend * (static_eval - beta) // 2, True)
+    # Step 4. A cheap evaluation is made while the table's entry is on its way from memory, and a leaf needs no more.
+    cdef int static_eval = NO_EVAL if params.lazy_eval else max(low, min(evaluate(s), high))
+    if static_eval != NO_EVAL and depth <= 0 and pv == NULL:
+        return qsearch(t, static_eval, alpha, beta, depth, ply, pv)
 
-    # Step 4. Transposition table cutoffs. On the principal variation a mate is searched again, for its line.
+    # Step 5. Transposition table cutoffs. On the principal variation a mate is searched again, for its line.
     cdef TTEntry entry = tt_probe(t.tt, key(s))
     cdef bint tt_mate = proves_mate(entry)
     entry.score = score_from_tt(entry.score, ply)
@@ -95,13 +89,13 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     if tt_mate:
         depth = max(depth, 2 * PLY)
 
-    # Step 5. Static evaluation, unless the table has it.
-    cdef bint is_new = HAS_THREATS and entry.static_eval == NO_EVAL
-    if HAS_THREATS:
+    # Step 6. A lazy evaluation is made only if the table does not have it.
+    cdef bint is_new = static_eval == entry.static_eval == NO_EVAL
+    if static_eval == NO_EVAL:
         static_eval = max(low, min(evaluate(s), high)) if is_new else entry.static_eval
     entry.static_eval = static_eval
 
-    # Step 6. Threat-space search: a win by forcing moves alone. The table notes where there is none.
+    # Step 7. Threat-space search: a win by forcing moves alone. The table notes where there is none.
     if tactic.can_attack and (pv != NULL or not entry.is_quiet and (depth > 0 or static_eval < beta)):
         score = win_by_threats(s, t.meter, &move)
         if score:
@@ -113,12 +107,12 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     if is_new and not entry.bound:
         tt_store(t.tt, key(s), entry)
 
-    # Step 7. The horizon.
+    # Step 8. The horizon.
     if depth <= (-params.evasion_depth if tactic.threatened else 0):
         return qsearch(t, static_eval, alpha, beta, depth, ply, pv)
 
-    # Step 8. Razoring and reverse futility pruning: the evaluation is too far from the window to be worth a search.
-    if HAS_THREATS and pv == NULL and abs(beta) < MAX_EVALUATION:
+    # Step 9. Razoring and reverse futility pruning: the evaluation is too far from the window to be worth a search.
+    if pv == NULL and abs(beta) < MAX_EVALUATION:
         margin = params.razor_margin + params.razor_margin_per_ply * max(depth, 0) // PLY
         if params.razor_margin and static_eval + margin < alpha:
             return Value(static_eval, True)
@@ -126,10 +120,10 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
         if margin and static_eval - margin - params.rfp_margin_per_ply * max(depth, 0) // PLY >= beta:
             return Value(static_eval - params.rfp_blend * (static_eval - beta) // 2, True)
 
-    # Step 9. Internal iterative reduction: with no move from the table, this node is unlikely to matter.
+    # Step 10. Internal iterative reduction: with no move from the table, this node is unlikely to matter.
     cdef int iir_depth = depth - (params.iir_reduction if entry.move16 == 0 and depth >= 4 * PLY else 0)
 
-    # Step 10. Loop through the moves, until one cuts or none is left.
+    # Step 11. Loop through the moves, until one cuts or none is left.
     cdef MovePicker picker
     cdef PV child_pv
     cdef uint16_t[MAX_TRIED] tried
@@ -139,13 +133,13 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     open_picker(&picker, entry.move16, tactic.threatened, t.path[ply - 1])
     while pick_move(&picker, s, &t.history, params, t.meter, &move):
 
-        # Step 11. Extensions.
+        # Step 12. Extensions.
         if params.one_reply_extension and has_one_reply(&picker) and ply < t.extension_limit:
             new_depth = iir_depth
         else:
             new_depth = iir_depth - PLY + extension_for(params, move_kind(s, move, tactic.threatened))
 
-        # Step 12. Late move reductions, and late move pruning of what they take far past the horizon.
+        # Step 13. Late move reductions, and late move pruning of what they take far past the horizon.
         reduction = FULL_WINDOW
         if move_count:
             reduction = (
@@ -159,7 +153,7 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
                 break
             reduction = rounded_reduction(params, reduction, new_depth)
 
-        # Step 13. Search the move.
+        # Step 14. Search the move.
         value = search_move(t, move, alpha, beta, new_depth, reduction, ply, &child_pv if pv != NULL else NULL)
         if t.meter.out:
             return Value(0, True)
@@ -168,7 +162,7 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
             alpha, entry.move16 = value.score, move16_of(move)
             update_pv(pv, move, &child_pv)
 
-        # Step 14. Update the history.
+        # Step 15. Update the history.
         if value.score >= beta:
             learn_cutoff(t, move, tried, min(move_count, <int>MAX_TRIED), iir_depth, ply)
             break
@@ -177,12 +171,12 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
         if params.history_miss_malus and picker.stage == PICK:
             update_history(&t.history, turn(s), history_index(move), -params.history_miss_malus, iir_depth)
 
-    # Step 15. A move that was left out may hold, so no loss is proven without it.
+    # Step 16. A move that was left out may hold, so no loss is proven without it.
     assert best.score > -MATE
     if pruned or best.score < beta and not picker.moves.complete:
         best = Value(max(best.score, -MAX_EVALUATION), True)
 
-    # Step 16. The table's mate outlasts a search that was too shallow to find it again. If its line is wanted, and the
+    # Step 17. The table's mate outlasts a search that was too shallow to find it again. If its line is wanted, and the
     # table has lost a part of that, the search goes deeper.
     if tt_mate and (best.score if entry.score > 0 else -best.score) < MATE_BOUND:
         if old_alpha < entry.score < beta and depth < (MATE - abs(entry.score) - ply + 8) * PLY:
@@ -190,7 +184,7 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
             return search(t, old_alpha, beta, depth + 2 * PLY, ply, pv)
         return Value(entry.score, best.heuristic)
 
-    # Step 17. Store the result. A single reply is left out, since the table's move would be tried without extension.
+    # Step 18. Store the result. A single reply is left out, since the table's move would be tried without extension.
     if params.one_reply_extension and has_one_reply(&picker):
         entry.move16 = 0
     entry.score = score_to_tt(best.score, ply)
@@ -233,8 +227,9 @@ cdef inline Value search_move(
     cdef Value reply = Value(-alpha - 1, True)
     assert is_legal(t.s, move) and reduction >= FULL_WINDOW
     t.path[ply] = history_index(move)
-    prefetch_child(t.s, move, t.tt)
     make(t.s, move, &undo)
+    if depth > 0 or t.params.lazy_eval:
+        prefetch(cluster_of(t.tt, key(t.s)))
     if reduction != FULL_WINDOW:
         reply = search(t, -alpha - 1, -alpha, depth - reduction, ply + 1, NULL)
         if -reply.score > alpha and reduction and reply.heuristic:

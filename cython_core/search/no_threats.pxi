@@ -1,9 +1,8 @@
 # Alpha-beta's hooks for a game that knows no threats beyond a win in one. They are made from `candidates`.
 #
-# Needs tt.pxi; and from the game `State`, `candidates`, `winning_move`.
+# Needs from the game `State`, `candidates`, `winning_move`.
 
 cdef enum:
-    HAS_THREATS = 0
     INDEX_BITS = 8
     RANK_UNIT = 256  # a doubling of a move's weight
 
@@ -43,10 +42,6 @@ cdef inline move_t move_of(Moves* moves, int item) noexcept nogil:
 
 cdef inline MoveKind move_kind(State* s, move_t move, bint threatened) noexcept nogil:
     return QUIET
-
-
-cdef inline void prefetch_child(State* s, move_t move, TranspositionTable* tt) noexcept nogil:
-    pass
 
 
 include "move_list.pxi"

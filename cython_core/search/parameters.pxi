@@ -9,6 +9,7 @@ cdef struct Parameters:
     int aspiration_delta  # the first window's margin around the last iteration's score
     int qsearch_plies
     int evasion_depth  # how far past the horizon a threat is still answered
+    int lazy_eval  # 1: the table keeps evaluations, which pays where one costs more than a miss of the cache
     int draw_bounds  # 1: a team that cannot win any more scores at most a draw
 
     int rfp_margin, rfp_threatened_margin, rfp_margin_per_ply  # reverse futility pruning,
@@ -36,7 +37,7 @@ cdef struct Parameters:
 
 # A game's module may update this after the include.
 PARAMETERS = dict(
-    aspiration_delta=30, qsearch_plies=0, evasion_depth=0, draw_bounds=0,
+    aspiration_delta=30, qsearch_plies=0, evasion_depth=0, lazy_eval=0, draw_bounds=0,
     rfp_margin=0, rfp_threatened_margin=0, rfp_margin_per_ply=0, rfp_blend=0, razor_margin=0, razor_margin_per_ply=0,
     iir_reduction=0,
     history_weight=200, countermove_bonus=0, history_bonus=16, history_malus=16, history_miss_malus=0,
