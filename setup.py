@@ -13,7 +13,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CORE = Path("cython_core")
-PLAIN_MODULES = {"buffer", "cpu", "job"}  # nothing hot in these, so one build serves
+PLAIN_MODULES = {"bags", "buffer", "cpu", "job", "plies"}  # nothing hot in these, so one build serves
 DEBUG = os.environ.get("NINEFOLD_DEBUG") == "1"
 MSVC = sys.platform == "win32"
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))

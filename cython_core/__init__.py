@@ -14,6 +14,10 @@ class TwoLinesError(ValueError):
     """A block that was set up holds lines of two teams. The arguments are its level and index."""
 
 
+class IllegalGameError(ValueError):
+    """A game that was given for training breaks the rules."""
+
+
 @cache
 def vectorised() -> bool:
     """Whether `load` gives the AVX2 builds. NINEFOLD_PORTABLE=1 turns them off."""

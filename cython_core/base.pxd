@@ -80,6 +80,11 @@ cdef inline uint64_t random_below(uint64_t* rng, uint64_t bound) noexcept nogil:
     return high_product(random_bits(rng), bound)
 
 
+cdef inline double random_share(uint64_t* rng) noexcept nogil:
+    """Above 0 and below 1."""
+    return (random_bits(rng) >> 11 | 1) * 2.0 ** -53
+
+
 cdef inline float fast_exp(float x) noexcept nogil:
     """To a part in 5,000, for x up to 0. Below -40 it stays as it is there."""
     cdef float power = max(x, <float>-40) * <float>1.44269504 + <float>127

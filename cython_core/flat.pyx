@@ -24,6 +24,8 @@ include "search/tree.pxi"
 include "search/tt.pxi"
 include "flat/hooks.pxi"
 include "search/alphabeta.pxi"
+include "search/selfplay.pxi"
+include "flat/examples.pxi"
 include "flat/symmetry.pxi"
 include "flat/proving.pxi"
 include "search/proof.pxi"
@@ -60,7 +62,8 @@ def shipped_weights(name):
 
 
 def checked(bytes weights not None):
-    if not weights.startswith(MAGIC) or len(weights) != len(MAGIC) + sizeof(Stored):
+    """Empty ones count windows."""
+    if weights and (not weights.startswith(MAGIC) or len(weights) != len(MAGIC) + sizeof(Stored)):
         raise ValueError("not a network for this version of Ninefold")
     return weights
 
@@ -75,8 +78,7 @@ cdef class Tables:
     def __init__(self, spec, bytes weights):
         if not fits(spec):
             raise ValueError(f"the flat kernel does not play {spec}")
-        if weights:
-            checked(weights)
+        checked(weights)
         cdef Board* board = &self.board
         self.room = bytearray(sizeof(Network) + 64)
         self.network = <Network*>aligned(<char*>self.room)
@@ -165,22 +167,3 @@ cdef class Position(BasePosition):
     def evaluate(self):
         """The network's centipawns for the mover."""
         return evaluate(&self.state)
-
-    def write_inputs(self, row_array, sensible_array):
-        """For training: each slot's row for the mover and for the other team, in 16 bits, and a byte for each cell
-        that says whether the search would try it. Returns how many it would.
-        """
-        cdef State* s = &self.state
-        cdef Moves moves
-        cdef int slots = s.board.cells * s.board.directions, i, side
-        cdef Buffer rows = Buffer(row_array), sensible = Buffer(sensible_array)
-        if rows.size != 2 * slots * sizeof(uint16_t) or sensible.size != <size_t>s.board.cells:
-            raise ValueError("the arrays do not fit the board")
-        for i in range(slots):
-            for side in range(2):
-                (<uint16_t*>rows.start)[2 * i + side] = s.board.rules.patterns[s.codes[i].of[s.turn ^ side]].row
-        list_candidates(s, &moves)
-        memset(sensible.start, 0, sensible.size)
-        for i in range(moves.count):
-            sensible.start[moves.items[i]] = 1
-        return moves.count

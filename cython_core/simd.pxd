@@ -61,6 +61,7 @@ cdef extern from "simd.h" nogil:
     Floats floats_multiply(Floats a, Floats b)
     Floats floats_divide(Floats a, Floats b)
     Floats floats_max(Floats a, Floats b)
+    Floats floats_min(Floats a, Floats b)
     Floats floats_root(Floats a)
 
 cdef extern from "layers.h" nogil:

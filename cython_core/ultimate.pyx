@@ -21,7 +21,9 @@ include "search/tree.pxi"
 include "search/tt.pxi"
 include "search/no_threats.pxi"
 include "search/alphabeta.pxi"
+include "search/selfplay.pxi"
 include "search/proof.pxi"
+include "ultimate/examples.pxi"
 
 PARAMETERS.update(
     aspiration_delta=20, draw_bounds=1, rfp_margin=45, rfp_margin_per_ply=45, rfp_blend=1, iir_reduction=256,
@@ -51,26 +53,6 @@ cdef class Position(BasePosition):
 
     def evaluate(self):
         return evaluate(&self.state)
-
-    def inputs(self):
-        """What the network sees, from the mover's side, as 21 numbers of 16 bits.
-
-        They are the blocks' patterns, each block's cells among the moves that `policy` gives, the target, and the open
-        blocks that would make a line for the mover and for the other team.
-        """
-        cdef Board* b = &self.state.now.board
-        cdef uint16_t[21] numbers
-        cdef int danger = finishing_blocks(b, b.turn ^ 1), block
-        for block in range(9):
-            numbers[block] = self.state.now.patterns[block] ^ b.turn
-            numbers[9 + block] = safe_cells(b, block, danger) if allowed_blocks(b) >> block & 1 else 0
-        numbers[18], numbers[19], numbers[20] = b.target, line_threats(b) & ALL, line_threats(b) >> 9
-        return (<char*>numbers)[:sizeof(numbers)]
-
-
-def pattern_of(int own, int other):
-    """The pattern of a block, from the cells of each team."""
-    return describe(own & ALL, other & ALL & ~own) & PATTERN_MASK
 
 
 def signatures():

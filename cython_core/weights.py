@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 FORMAT, VERSION = "ninefold-network", 1
 ITEM_SIZES = {"F32": 4, "U8": 1}
-MAX_HEADER = 1 << 16
+MAX_HEADER = 1 << 18
+OWN_KEYS = ("format", "version", "kind", "games", "crc32")
 SHIPPED = os.path.join(os.path.dirname(__file__), "networks")
 
 
@@ -24,10 +25,16 @@ class Array(NamedTuple):
 
 
 class Weights:
-    """`kind` names the compiled module that runs them, and `games` has the specs that they suit; none means any."""
+    """`kind` names the compiled module that runs them, and `games` has the specs that they suit; none means any.
+    `about` is the rest of the file's metadata."""
 
-    def __init__(self, kind: str, games: Sequence[str], arrays: Mapping[str, Array]) -> None:
-        self.kind, self.games, self.arrays = kind, tuple(games), dict(arrays)
+    def __init__(
+        self, kind: str, games: Sequence[str], arrays: Mapping[str, Array], about: Mapping[str, str] | None = None
+    ) -> None:
+        self.kind, self.games, self.arrays, self.about = kind, tuple(games), dict(arrays), dict(about or {})
+
+    def suiting(self, games: Sequence[str]) -> "Weights":
+        return Weights(self.kind, games, self.arrays, self.about)
 
     @property
     def packed(self) -> bytes:
@@ -43,7 +50,7 @@ class Weights:
 
     def to_bytes(self) -> bytes:
         about = {"format": FORMAT, "version": str(VERSION), "kind": self.kind, "games": "; ".join(self.games)}
-        header: dict[str, object] = {"__metadata__": about | {"crc32": self.checksum()}}
+        header: dict[str, object] = {"__metadata__": self.about | about | {"crc32": self.checksum()}}
         end = 0
         for name, (dtype, shape, data) in self.arrays.items():
             header[name] = {"dtype": dtype, "shape": shape, "data_offsets": [end, end + len(data)]}
@@ -81,6 +88,7 @@ class Weights:
                 raise ValueError
             arrays[name] = Array(dtype, shape, body[start:end])
         weights = cls(about["kind"], about["games"].split("; ") if about["games"] else (), arrays)
+        weights.about = {key: str(text) for key, text in about.items() if key not in OWN_KEYS}
         if end != len(body) or weights.checksum() != about["crc32"] or not isinstance(weights.kind, str):
             raise ValueError
         return weights

@@ -83,7 +83,7 @@ def make(name: str) -> Path:
     out = WORK / f"{name}.nnue"
     command = [sys.executable, "-m", "ninefold", "train", first, *(f"--also={spec}" for spec in others), *flags]
     command += [f"--out={out}", f"--minutes={minutes}", f"--start={make(start) if start else 'random'}"]
-    subprocess.run([*command, "--resume", "--games=0", "--seed=1"], check=True)
+    subprocess.run([*command, "--resume", "--games=0", "--gate=0", "--seed=1"], check=True)
     return out
 
 

@@ -24,6 +24,7 @@ cdef struct Board:
     LineRules rules
     int side, dimensions, cells, words, directions, lines
     int[MAX_DIRECTIONS] strides
+    int[MAX_DIRECTIONS] axes  # along how many a step moves: 1 on a straight line, and more on a diagonal
     int[MAX_CELLS + 1] first_link, first_crossing
     uint8_t[MAX_CELLS] columns, rows  # of each cell of a plane
     Link* links
@@ -92,6 +93,7 @@ cdef int lay_out(Board* board, int length, int side, int dimensions, bint exact,
         vector, unit = direction + board.directions + 1, 1
         for _ in range(dimensions):
             board.strides[direction] += (vector % 3 - 1) * unit
+            board.axes[direction] += vector % 3 != 1
             vector //= 3
             unit *= side
     cdef size_t slots = board.cells * board.directions

@@ -2,7 +2,7 @@
 # Teams are in seats that count from the mover. ninefold/training/grid/batch.py names the columns.
 #
 # Needs accumulator.pxi, candidates.pxi, evaluation.pxi, grid.pyx, moves.pxi, network.pxi, onward.pxi, rules.pxi,
-# selfplay.pxi, shape.pxi, store.pxi.
+# shape.pxi, store.pxi.
 
 cdef enum:
     OTHER_MOVES = 24  # in a wide area, so many at random stand for the moves that the search left out
@@ -14,7 +14,7 @@ cdef struct ContextRow:
 
 cdef struct MoveRow:
     int32_t position, context, target_level, target_context
-    float policy
+    float policy  # the search's odds on it
     float[DEAD_LINE] inputs
 
 
@@ -61,10 +61,12 @@ cdef class Examples:
         free(self.block_rows)
         release(&self.state)
 
-    def tables(self, plies, chosen, uint64_t seed):
-        """`plies` holds whole games as struct Ply, and `chosen` has pairs of indices in it: where a game begins, and
-        a position in that game. Those of one game are in order."""
-        cdef Buffer memory = Buffer(plies)
+    def tables(self, plies, sample_array, uint64_t seed):
+        """`plies` has whole games, and the sample two rows of 64 bits: a ply of those, in order, and the first ply of
+        its game."""
+        cdef Buffer memory = Buffer(plies), sample_memory = Buffer(sample_array)
+        cdef uint64_t* sample = <uint64_t*>sample_memory.start
+        cdef size_t count = sample_memory.size // (2 * sizeof(uint64_t)), number
         cdef Ply* all_plies = <Ply*>memory.start
         cdef State* s = &self.state
         cdef size_t game = -1, made = 0, first, wanted
@@ -75,7 +77,8 @@ cdef class Examples:
         memset(self.leaf_rows, 0, sizeof(self.leaf_rows))
         for level in range(depth):
             self.add_block(level, level, True)
-        for first, wanted in chosen:
+        for number in range(count):
+            wanted, first = sample[number], sample[count + number]
             if not first <= wanted < memory.size // sizeof(Ply):
                 raise IndexError("no such position")
             if first != game or wanted < made:
@@ -85,13 +88,13 @@ cdef class Examples:
                 make(s, all_plies[made].move, &undo)
                 made += 1
             if made < wanted or result(s) != PLAYING or not make_root(s):
-                raise ValueError("a game breaks the rules")
+                raise IllegalGameError("it breaks the rules")
             self.add_position(all_plies + wanted, &seed)
         return (
             [drain(&self.counts[level], s.shape.teams * CHANNELS * sizeof(float)) for level in range(depth)],
             [drain(&self.children[level], s.shape.children * sizeof(int32_t)) for level in range(depth - 1)],
             [drain(&self.contexts[level], sizeof(ContextRow)) for level in range(depth)],
-            drain(&self.areas, 2 * sizeof(int32_t)),
+            drain(&self.areas, 3 * sizeof(int32_t)),
             drain(&self.moves, sizeof(MoveRow)),
         )
 
@@ -159,13 +162,13 @@ cdef class Examples:
         assert result(s) == PLAYING and s.accumulator.events == s.events.count
         memset(self.block_rows, 0, 2 * s.first_word[s.shape.depth] * sizeof(int32_t))
         self.block_rows[0] = self.add_block(0, MAX_LEVELS, False)
-        cdef int32_t[2] area = [s.now.area.level, self.add_context(s.now.area.level, s.now.area.index)]
+        cdef int32_t[3] area = [s.now.area.level, self.add_context(s.now.area.level, s.now.area.index), s.now.turn]
         if in_one_block(s):
             count = moves_to_weigh(s, moves)
         else:
-            for i in range(POLICY_MOVES):
-                if ply.policy[i] > 0 and is_legal(s, ply.policy_moves[i]):
-                    count = add_new(moves, count, ply.policy_moves[i])
+            for i in range(ply.count):
+                if is_legal(s, ply.ranked[i]):
+                    count = add_new(moves, count, ply.ranked[i])
             for _ in range(OTHER_MOVES):
                 count = add_new(moves, count, random_move(s, rng))
         for i in range(count):
@@ -189,9 +192,9 @@ cdef class Examples:
             lines.first += s.shape.length - 1
         if leaves:
             row.inputs[SAME_BLOCK] = sends_back(s, &path, &target, row.inputs[0] > 0)
-        for i in range(POLICY_MOVES):
-            if ply.policy_moves[i] == move:
-                row.policy += ply.policy[i]
+        for i in range(ply.count):
+            if ply.ranked[i] == move:
+                row.policy = exp(-ply.gaps[i] / <double>GAP_UNIT)
         row.position, row.context = self.areas.count, self.add_context(leaves, path.index[leaves])
         row.target_level, row.target_context = target.level, self.add_context(target.level, target.index)
         (<MoveRow*>append(&self.moves, sizeof(MoveRow)))[0] = row

@@ -5,19 +5,11 @@
 # tactics.pxi.
 
 cdef enum:
-    POLICY_MOVES = 16  # the likeliest, which are kept of a position's policy
+    KEPT_GAP = 4 * GAP_UNIT  # a move that the policy likes less than this is left out of it
     MAX_SAMPLED = 16
 
 cdef float SURE_LEAD = 6.5  # logits between the best and the worst move that were tried,
 cdef float LEAST_SPREAD = 0.015, MOST_SPREAD = 0.2  # if their values differ by an amount between these
-
-cdef struct Ply:  # as PLY in ninefold/training/games.py
-    float[MAX_TEAMS] values  # each team's expected score, by the search
-    float[POLICY_MOVES] policy
-    uint16_t[POLICY_MOVES] policy_moves
-    uint16_t move
-    uint8_t turn
-    uint8_t searched
 
 cdef struct Sampled:
     Node* node
@@ -41,7 +33,7 @@ cdef int sample_moves(Node* children, int count, int wanted, Sampled* out, uint6
     cdef Choice[WIDTH] order
     cdef int i
     for i in range(count):
-        order[i] = Choice(i, log(children[i].prior) - log(-log((random_bits(rng) >> 11 | 1) * 2.0 ** -53)))
+        order[i] = Choice(i, log(children[i].prior) - log(-log(random_share(rng))))
     sort_choices(order, count)
     memset(out, 0, wanted * sizeof(Sampled))
     for i in range(min(count, wanted)):
@@ -60,8 +52,8 @@ cdef void keep_better_half(Sampled* sampled, int count, float scale) noexcept no
 cdef void write_policy(Node* children, int count, Ply* ply) noexcept nogil:
     """The prior, moved by how much better each tried move did than the prior's mean of them."""
     cdef Choice[WIDTH] order
-    cdef double usual = 0, tried = 0, total = 0, scale = sharpness(children, count)
-    cdef int i
+    cdef double usual = 0, tried = 0, scale = sharpness(children, count)
+    cdef int gap, i
     for i in range(count):
         if children[i].visits:
             usual += <double>children[i].prior * children[i].mean
@@ -71,10 +63,10 @@ cdef void write_policy(Node* children, int count, Ply* ply) noexcept nogil:
         if children[i].visits:
             order[i].weight += scale * (children[i].mean - usual / tried)
     sort_choices(order, count)
-    for i in range(min(count, POLICY_MOVES)):
-        total += exp(order[i].weight - order[0].weight)
-    for i in range(min(count, POLICY_MOVES)):
-        ply.policy_moves[i], ply.policy[i] = order[i].move, exp(order[i].weight - order[0].weight) / total
+    for i in range(min(count, <int>MAX_RANKED)):
+        gap = <int>((order[0].weight - order[i].weight) * <float>GAP_UNIT + <float>0.5)
+        if gap <= KEPT_GAP:
+            ply.ranked[i], ply.gaps[i], ply.count = order[i].move, gap, i + 1
 
 
 cdef void search_ply(Simulation* sim, int nodes, Ply* ply) noexcept nogil:
@@ -84,10 +76,10 @@ cdef void search_ply(Simulation* sim, int nodes, Ply* ply) noexcept nogil:
     cdef move_t move = 0
     cdef int rounds = 0, team, i
     memset(ply, 0, sizeof(Ply))
-    ply.turn, ply.searched = turn(s), True
+    ply.searched = True
     if winning_move(s, &move):
-        ply.move = ply.policy_moves[0] = move
-        ply.values[turn(s)] = ply.policy[0] = 1
+        ply.move = ply.ranked[0] = move
+        ply.values[turn(s)], ply.count = 1, 1
         return
     sim.tree.root, sim.tree.top = fresh_node(0, 1), list_by_prior(sim, children)
     cdef int count = sim.tree.top.count

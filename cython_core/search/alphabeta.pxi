@@ -24,6 +24,8 @@ cdef struct SearchThread:
     TranspositionTable* tt
     Parameters params
     int extension_limit  # the ply from which a single reply is no longer extended
+    uint64_t soft_nodes  # the meter's count after which no iteration begins
+    int root_margin  # the root's moves that are within this of the best get exact scores too
     History history
     uint16_t[MAX_PLY] path  # the `history_index` of each ply's move
 

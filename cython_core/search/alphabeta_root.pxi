@@ -10,6 +10,7 @@ cdef enum:
 cdef struct RootMove:
     move_t move
     int score  # as of its last time among the best
+    int latest  # from its last search, or -MATE if that only showed it to be further behind than `root_margin`
     int ceiling  # the loss that it is proven to be no better than; MATE until then
     int slot  # of its principal variation
 
@@ -44,16 +45,18 @@ cdef Value search_root(SearchThread* t, RootMoves* root, int first, int alpha, i
     cdef RootMove tried
     cdef PV pv
     cdef Value best = Value(-MATE, False), value
-    cdef int i
+    cdef int least, i
     assert -MATE <= alpha < beta <= MATE and 0 <= first < root.count
     for i in range(first, root.count):
         tried = root.moves[i]
-        value = search_root_move(t, tried.move, i - first, alpha, beta, depth, &pv)
+        least = alpha - t.root_margin if i > first and abs(alpha) < MAX_EVALUATION else alpha
+        value = search_root_move(t, tried.move, i - first, least, beta, depth, &pv)
         tried.score = value.score
         if tried.score > -MATE_BOUND and tried.ceiling < MATE:  # the table has lost the proof
             tried.score = LOSS_WITHOUT_LINE
         elif tried.score <= -MATE_BOUND and tried.score < beta and not t.meter.out:
             tried.ceiling = root.moves[i].ceiling = tried.score
+        tried.latest = root.moves[i].latest = tried.score if tried.score > least else -MATE
         best = Value(max(best.score, tried.score), best.heuristic or value.heuristic)
         if tried.score > alpha and not (tried.score == WIN_WITHOUT_LINE and root.moves[first].score >= MATE_BOUND):
             alpha = tried.score
@@ -105,6 +108,8 @@ cdef void iterative_deepening(
         if t.meter.thread != 0:
             continue
         if mates or not heuristic or depth == max_depth or root.count == 1 and soft_time < INFINITY:
+            return
+        if t.meter.nodes >= t.soft_nodes:
             return
         # The next iteration takes about as long as all before it; a choice that has just changed deserves it more.
         if elapsed(t.meter) > soft_time * (1.1 if stability == 0 else 0.7 if stability < 4 else 0.5):

@@ -29,16 +29,19 @@ cdef class AlphaBeta(BaseTask):
 
     def start(self, BasePosition position not None, Job job not None):
         cdef Root root
+        self.make_workers(position, job)
+        self.set_root(&self.workers.state, &root)
+        self.unsearched, self.votes = self.root, []
+
+    cdef int set_root(self, State* s, Root* root) except -1:
         cdef Candidate* candidate
         cdef int score, i
-        self.make_workers(position, job)
-        cdef State* s = &self.workers.state
         if self.tt.generation == LAST_GENERATION:
             memset(self.tt.slots, 0, 2 * self.tt.clusters * sizeof(TTSlot))
             self.tt.generation = 0
             self.clear()
         self.tt.generation += 1
-        find_root(s, &root, job, &self.workers[0].meter)
+        find_root(s, root, self.job, &self.workers[0].meter)
         self.root.count, self.root.complete, self.root.depth, self.root.pvs = root.count, root.complete, 1, self.pvs
         cdef int static_eval = evaluate(s)
         for i in range(root.count):
@@ -46,9 +49,14 @@ cdef class AlphaBeta(BaseTask):
             score = static_eval if candidate.ending == PLAYING else 0
             if candidate.ending != PLAYING and candidate.ending != DRAW:
                 score = MATE - candidate.plies if candidate.ending == turn(s) else candidate.plies - MATE
-            self.root.moves[i] = RootMove(candidate.move, score, score if score <= -MATE_BOUND else MATE, i)
+            self.root.moves[i] = RootMove(candidate.move, score, score, score if score <= -MATE_BOUND else MATE, i)
             self.pvs[i].length, self.pvs[i].moves[0] = candidate.plies - 1, candidate.reply
-        self.unsearched, self.votes = self.root, []
+        return 0
+
+    cdef void open_thread(self, SearchThread* t, int thread) noexcept:
+        memset(t, 0, sizeof(SearchThread))
+        t.s, t.meter = &self.workers[thread].state, &self.workers[thread].meter
+        t.tt, t.params, t.soft_nodes = &self.tt, self.params, UINT64_MAX
 
     def run(self, int thread):
         cdef SearchThread t
@@ -57,8 +65,7 @@ cdef class AlphaBeta(BaseTask):
         cdef double soft_time = self.job.soft_time
         cdef bytearray room = bytearray(own.count * sizeof(PV) if thread else 0)
         own.pvs = <PV*><char*>room
-        memset(&t, 0, sizeof(SearchThread))
-        t.s, t.meter, t.tt, t.params = &self.workers[thread].state, &self.workers[thread].meter, &self.tt, self.params
+        self.open_thread(&t, thread)
         with nogil:
             iterative_deepening(&t, &own if thread else &self.root, multipv, max_depth, soft_time)
             close_meter(t.meter)

@@ -149,6 +149,9 @@ cdef class BasePosition:
     def undo(self):
         if self.length == 0:
             raise IndexError("no move to take back")
+        self.take_back()
+
+    cdef void take_back(self) noexcept:
         self.length -= 1
         unmake(&self.state, self.played[self.length].move, &self.played[self.length].undo)
 

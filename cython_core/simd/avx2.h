@@ -80,4 +80,5 @@ NF_INLINE Ints ints_fold(Ints a, Ints b) {
 #define floats_multiply _mm256_mul_ps
 #define floats_divide _mm256_div_ps
 #define floats_max _mm256_max_ps
+#define floats_min _mm256_min_ps
 #define floats_root _mm256_sqrt_ps

@@ -69,6 +69,7 @@ TWO(Floats, floats_subtract)
 TWO(Floats, floats_multiply)
 TWO(Floats, floats_divide)
 TWO(Floats, floats_max)
+TWO(Floats, floats_min)
 
 #undef WHOLE
 #undef SAME

@@ -73,4 +73,5 @@ NF_INLINE int half_ints_bits(HalfInts mask) {
 #define half_floats_multiply vmulq_f32
 #define half_floats_divide vdivq_f32
 #define half_floats_max vmaxq_f32
+#define half_floats_min vminq_f32
 #define half_floats_root vsqrtq_f32

@@ -67,6 +67,7 @@ FLOATS(subtract, (HalfFloats a, HalfFloats b), a.at[i] - b.at[i])
 FLOATS(multiply, (HalfFloats a, HalfFloats b), a.at[i] * b.at[i])
 FLOATS(divide, (HalfFloats a, HalfFloats b), a.at[i] / b.at[i])
 FLOATS(max, (HalfFloats a, HalfFloats b), a.at[i] > b.at[i] ? a.at[i] : b.at[i])
+FLOATS(min, (HalfFloats a, HalfFloats b), a.at[i] < b.at[i] ? a.at[i] : b.at[i])
 FLOATS(root, (HalfFloats a), sqrtf(a.at[i]))
 
 #undef SHORTS

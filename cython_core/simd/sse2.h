@@ -73,4 +73,5 @@ NF_INLINE HalfInts half_ints_totals(HalfInts a, HalfInts b, HalfInts c, HalfInts
 #define half_floats_multiply _mm_mul_ps
 #define half_floats_divide _mm_div_ps
 #define half_floats_max _mm_max_ps
+#define half_floats_min _mm_min_ps
 #define half_floats_root _mm_sqrt_ps

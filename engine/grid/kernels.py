@@ -26,5 +26,5 @@ def kernel_for(spec: GridSpec) -> ModuleType:
 
 
 def best_method(spec: GridSpec, module: str | None) -> str:
-    """What `Search=auto` means in a module, or else the fastest; docs/benchmarks.md has the matches behind it."""
+    """What `Search=auto` means in a module, or else the fastest; docs/architecture.md has the reason."""
     return "tree" if (module or modules_for(spec)[0]) == "grid" else "alphabeta"

@@ -5,10 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import signal
-import subprocess
-import sys
-import tempfile
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -17,10 +13,10 @@ from typing import Any, NamedTuple
 
 from engine.errors import InputError
 from engine.record import GameRecord
+from ninefold.arena.apart import play_apart
 from ninefold.library.engines import command_text
 from ninefold.library.thinking import spelt
 from ninefold.records import games as records
-from protocol.client.spawn import python_command
 
 Settings = str | Mapping[str, Any]
 """An engine's, as after `--engine`: `"name=old cmd=./old nodes=1000"`, or the same as a dictionary."""
@@ -63,10 +59,7 @@ def match(
         flag = f"--{name.replace('_', '-')}"
         if value is not None and value is not False:
             words += [flag] if value is True else [flag, *_words(value)] if name == "sprt" else [f"{flag}={value}"]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(out or Path(folder, "games.jsonl"))
-        standings = _run([*python_command(), "match", "--quiet", f"--out={path}", *words])
-        games = sorted(read_games(path), key=lambda record: record.number or 0)
+    games, standings = play_apart(words, Path(out) if out else None)
     scores: dict[str, float] = defaultdict(float)
     for record in games:
         for player, score in zip(record.players, record.scores, strict=True):
@@ -81,20 +74,3 @@ def _words(settings: Settings) -> list[str]:
         except ValueError:
             raise InputError(f"a quote is not closed in {settings!r}") from None
     return [f"{key}={command_text(value) if key == 'cmd' else spelt(value)}" for key, value in settings.items()]
-
-
-def _run(command: list[str]) -> str:
-    """In a process of its own, since the arena takes over signals and prints as it goes."""
-    pipe, environment = subprocess.PIPE, os.environ | {"PYTHONIOENCODING": "utf-8"}
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=environment) as process:
-        try:
-            output, errors = (text.decode(errors="replace") for text in process.communicate())
-        except BaseException:
-            process.send_signal(signal.SIGTERM)  # it then ends its engines
-            process.communicate()
-            raise
-    if process.returncode:
-        cause = (errors.strip().splitlines() or [f"the arena exited with status {process.returncode}"])[-1]
-        raise InputError(cause.removeprefix("error ").removeprefix("Error: "))
-    sys.stderr.write(errors)
-    return output

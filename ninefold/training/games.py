@@ -1,6 +1,6 @@
-"""Self-play's games as arrays: what the players hand to the trainer."""
+"""Self-play's games as arrays: what the players write, and what the trainer reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,16 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-POLICY_MOVES = 16
-PLY = np.dtype(  # as struct Ply in cython_core/grid/selfplay.pxi
+MAX_RANKED = 16
+GAP_UNIT = 50
+PLY = np.dtype(  # cython_core/ply.pxd describes the fields
     [
-        ("values", "f4", 4),  # each team's expected score, which is what the network learns
-        ("policy", "f4", POLICY_MOVES),  # the chance that each of `policy_moves` is best; all 0 if none is
-        ("policy_moves", "u2", POLICY_MOVES),
-        ("move", "u2"),  # the one that was made
-        ("turn", "u1"),
-        ("searched", "u1"),  # 0 where there is nothing to learn, as in a random opening
-    ]
+        ("values", "f4", 4),
+        ("ranked", "u2", MAX_RANKED),
+        ("gaps", "u1", MAX_RANKED),
+        ("move", "u2"),
+        ("count", "u1"),
+        ("searched", "u1"),
+        ("explored", "u1"),
+    ],
+    align=True,
 )
 
 Plies = NDArray[np.void]
@@ -25,103 +28,60 @@ Indices = NDArray[np.int64]
 
 
 class Episode(NamedTuple):
-    """One game. It may stop short of the end, and its result is then PLAYING."""
+    """One game. It may stop short of the end, and its result is then PLAYING, unless that is proven."""
 
     plies: Plies
     result: int
-    inputs: bytes = b""
-    """What the network sees at each ply, as numbers of 16 bits, unless its model replays the game for that."""
-    fens: Sequence[str] = ()
-    """The dice games give the position string of each ply, since their plies are only the positions before a roll."""
-    deal: str = ""
-    """And the spec that those are in."""
+    setup: str = ""
+    """A dice game's deal, and on a second line the position string at which it began."""
 
 
-@dataclass(frozen=True)
+class Sample(NamedTuple):
+    """Some positions of some Games, in order."""
+
+    plies: Indices
+    games: Indices
+
+
+@dataclass(frozen=True, eq=False)
 class Games:
-    """Games of one spec, one after another."""
+    """Games of one spec and one kind of search, one after another."""
 
     spec: str
+    search: str
     plies: Plies
-    inputs: NDArray[np.uint16]
     lengths: Indices
-    results: list[int]
-    fens: list[str]
-    deals: list[str]
-
-    @classmethod
-    def of(cls, spec: str, episodes: Sequence[Episode]) -> "Games":
-        plies = np.concatenate([episode.plies for episode in episodes])
-        inputs = np.frombuffer(b"".join(episode.inputs for episode in episodes), np.uint16)
-        return cls(
-            spec,
-            plies,
-            inputs.reshape(len(plies), len(inputs) // max(len(plies), 1)),
-            np.array([len(episode.plies) for episode in episodes], np.int64),
-            [episode.result for episode in episodes],
-            [fen for episode in episodes for fen in episode.fens],
-            [episode.deal for episode in episodes],
-        )
-
-    @classmethod
-    def joined(cls, lots: Sequence["Games"]) -> "Games":
-        return cls(
-            lots[0].spec,
-            np.concatenate([lot.plies for lot in lots]),
-            np.concatenate([lot.inputs for lot in lots]),
-            np.concatenate([lot.lengths for lot in lots]),
-            [result for lot in lots for result in lot.results],
-            [fen for lot in lots for fen in lot.fens],
-            [deal for lot in lots for deal in lot.deals],
-        )
+    results: Indices
+    setups: list[str]
 
     @cached_property
     def starts(self) -> Indices:
         return np.cumsum(self.lengths) - self.lengths
 
     @cached_property
-    def lessons(self) -> Indices:
+    def positions(self) -> Indices:
         """The plies that there is something to learn from."""
         return np.flatnonzero(self.plies["searched"])
 
-    def sample(self, count: int, rng: np.random.Generator, per_game: int = 1) -> tuple[Indices, Indices]:
-        """Random lessons in order, and where the game of each starts. Several from one game save replaying it."""
-        drawn = self.lessons[rng.integers(len(self.lessons), size=-(-count // per_game))]
-        games = self.starts.searchsorted(drawn, "right") - 1
-        first, end = self.lessons.searchsorted([self.starts[games], self.starts[games] + self.lengths[games]])
-        more = self.lessons[rng.integers(first, end, size=(per_game - 1, len(drawn)))]
-        chosen = np.sort(np.append(drawn, more))
-        return chosen, self.starts[self.starts.searchsorted(chosen, "right") - 1]
+    def sample(self, plies: Indices) -> Sample:
+        plies = np.sort(plies)
+        return Sample(plies, self.starts.searchsorted(plies, "right") - 1)
 
+    def located(self, sample: Sample) -> Indices:
+        """As the core takes it: two rows, the plies and the first plies of their games."""
+        return np.array([sample.plies, self.starts[sample.games]])
 
-def look_back(plies: Plies, hindsight: float, cuts: Sequence[int] = ()) -> None:
-    """Blend into each searched ply's values those of the later ones, as TD(lambda) does. Nothing is carried back over
-    the plies in `cuts`, whose moves were not the search's choice, nor into a value that is proven."""
-    values, stops = plies["values"].tolist(), set(cuts)
-    searched = np.flatnonzero(plies["searched"]).tolist()
-    for ply, later in zip(searched[-2::-1], searched[:0:-1], strict=True):
-        if ply not in stops and max(values[ply]) < 1:
-            values[ply] = [now + hindsight * (then - now) for now, then in zip(values[ply], values[later], strict=True)]
-    plies["values"] = np.reshape(values, (-1, 4))
+    def scores(self, sample: Sample, turns: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """The movers' expected scores."""
+        scores: NDArray[np.float32] = self.plies["values"][sample.plies, turns]
+        return scores
 
-
-class Scribe:
-    """Writes down a game of two teams, for a player that runs in Python."""
-
-    def __init__(self) -> None:
-        self._notes: list[tuple[int, int, float, int]] = []
-
-    def note(self, turn: int, move: int, score: float | None = None, best: int | None = None) -> None:
-        """`score` is the mover's, if there is something to learn here. A lost position's best move is no lesson."""
-        self._notes.append((turn, move, -1 if score is None else score, -1 if best is None or not score else best))
-
-    def plies(self, hindsight: float = 0) -> Plies:
-        turns, moves, scores, bests = np.reshape(self._notes, (-1, 4)).T
-        plies = np.zeros(len(turns), PLY)
-        plies["turn"], plies["move"], plies["searched"] = turns, moves, scores >= 0
-        plies["values"][:, 0] = np.where(turns, 1 - scores, scores) * (scores >= 0)
-        plies["values"][:, 1] = plies["searched"] - plies["values"][:, 0]
-        plies["policy"][:, 0], plies["policy_moves"][:, 0] = bests >= 0, bests.clip(0)
-        if hindsight:
-            look_back(plies, hindsight, np.flatnonzero(moves != bests).tolist())
-        return plies
+    def shuffled(self, size: int, rng: np.random.Generator, per_game: int = 1) -> Iterator[Sample]:
+        """Each position once, in batches of about that size. Several from one game save replaying it."""
+        everything = self.sample(self.positions)
+        by_game = everything.plies[np.argsort(everything.games + rng.random(len(everything.games)))]
+        groups = np.arange(len(by_game)) // per_game
+        order = by_game[np.argsort(rng.permutation(len(by_game))[groups], kind="stable")]
+        for batch in np.array_split(order, max(round(len(order) / size), 1)):
+            if len(batch):
+                yield self.sample(batch)

@@ -1,23 +1,46 @@
-"""The fitting half of the loop: a model, its optimiser, and the newest games."""
+"""Fitting: a model, its optimiser, and the running average of its weights that is offered as a candidate."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from cython_core.weights import Weights
+from cython_core import IllegalGameError
+from cython_core.weights import Array, Weights
 from engine.errors import InputError
-from ninefold.training.games import Games
-from ninefold.training.kinds import new_model
+from ninefold.training.games import Games, Sample
+from ninefold.training.kinds import model_of
+from ninefold.training.model import Losses, Model
 
 WARM_UP = 50  # steps, while the optimiser's moments fill
-FALLS_FROM, LAST_RATE = (
-    0.3,
-    0.03,
-)  # the share of the run after which the rate falls, and the share of it left at the end
+FALLS_FROM = 0.3  # of the run, after which the rate falls
+LAST_RATE = 0.02  # and the share of it that is left at the end
+AVERAGED = 0.05  # the share of the steps so far that a candidate is the average of
 MAX_GRADIENT, DECAY = 2, 0.02
-MAX_PLIES = 3_000_000  # in the window
+
+Batch = tuple[Games, Sample]
+
+
+class Errors(NamedTuple):
+    value: float
+    policy: float
+
+
+class Tally:
+    """Mean losses, by position."""
+
+    def __init__(self) -> None:
+        self.samples, self._sums = 0, np.zeros(2)
+
+    def add(self, losses: Losses, sample: Sample) -> None:
+        self.samples += len(sample.plies)
+        self._sums += len(sample.plies) * np.array([losses.value.item(), losses.policy.item()])
+
+    def mean(self) -> Errors | None:
+        return Errors(*self._sums / self.samples) if self.samples else None
 
 
 def is_matrix(parameter: torch.Tensor) -> bool:
@@ -25,15 +48,33 @@ def is_matrix(parameter: torch.Tensor) -> bool:
     return parameter.ndim == 2 and min(parameter.shape) >= 8
 
 
+def find_device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device).item()
+    except Exception as error:  # PyTorch has no one class for a device that it lacks
+        raise InputError(f"--device {name}: {str(error).partition(chr(10))[0][:200]}") from None
+    return device
+
+
+def new_model(kind: str, arrays: Mapping[str, Array] | None = None, width: int | None = None) -> Model:
+    """With the weights of a file's arrays, or random ones."""
+    network, shapes = model_of(kind), {name: array.shape for name, array in (arrays or {}).items()}
+    model = network(kind, network.width_in(shapes) if arrays else width or network.widths[0], shapes)
+    if arrays:
+        model.take(arrays)
+    return model
+
+
 class Learner:
-    def __init__(self, kind: str, seed: int) -> None:
-        torch.manual_seed(seed)
+    def __init__(self, model: Model, device: torch.device, seed: int) -> None:
         torch.set_num_threads(1)  # the layers are too small to share out, and self-play wants the cores
         torch.set_flush_denormal(True)
-        self.kind, self.rng, self.steps = kind, np.random.default_rng(seed), 0
-        self.model = new_model(kind).to("cuda" if torch.cuda.is_available() else "cpu")
+        self.rng, self.steps = np.random.default_rng(seed), 0
+        self.model = model.to(device)
+        self.average = deepcopy(self.model).requires_grad_(False)
         parameters = list(self.model.parameters())
-        self.optimisers: list[torch.optim.Optimizer] = [
+        self._optimisers: list[torch.optim.Optimizer] = [
             torch.optim.Muon(
                 [each for each in parameters if is_matrix(each)],
                 weight_decay=DECAY,
@@ -43,59 +84,70 @@ class Learner:
             ),
             torch.optim.AdamW([each for each in parameters if not is_matrix(each)], weight_decay=DECAY, fused=True),
         ]
-        self._rounds: list[Sequence[Games]] = []
-        self._window: list[Games] = []
+
+    def candidate(self, games: Sequence[str], about: Mapping[str, str]) -> Weights:
+        self.check_finite()
+        return Weights(self.model.kind, games, self.average.arrays(), about)
 
     def is_finite(self) -> bool:
-        moments = [value for each in self.optimisers for held in each.state.values() for value in held.values()]
-        return all(values.isfinite().all() for values in [*self.model.state_dict().values(), *moments])
+        moments = (value for each in self.moments().values() for value in each.values())
+        tensors = (*self.model.parameters(), *self.average.parameters(), *moments)
+        return all(bool(tensor.isfinite().all()) for tensor in tensors)
 
-    def _check_finite(self) -> None:
-        """Every network and state that is played with or written comes through here."""
+    def check_finite(self) -> None:
         if not self.is_finite():
-            raise InputError("the fit has made a weight that is not finite: the files hold the last good round")
+            raise InputError("a weight is not finite any more, so nothing more is written: try a lower --rate")
 
-    def weights(self, games: Sequence[str]) -> Weights:
-        self._check_finite()
-        return Weights(self.kind, games, self.model.arrays())
+    def moments(self) -> dict[str, dict[str, torch.Tensor]]:
+        """The optimisers' state, by the parameter's name."""
+        states = {parameter: state for each in self._optimisers for parameter, state in each.state.items()}
+        return {name: states[parameter] for name, parameter in self.model.named_parameters() if parameter in states}
 
-    def state(self) -> dict[str, Any]:
-        self._check_finite()
-        optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
-        return {"model": self.model.state_dict(), "optimisers": optimisers, "steps": self.steps}
+    def restore(self, average: Model, moments: Mapping[str, Mapping[str, Any]], steps: int) -> None:
+        """A parameter whose shape has changed with its network's design begins without moments."""
+        self.average.load_state_dict(average.state_dict())
+        self.steps = steps
+        for name, parameter in self.model.named_parameters():
+            state = {key: value.to(parameter.device) for key, value in moments.get(name, {}).items()}
+            if state and all(value.shape in (parameter.shape, ()) for value in state.values()):
+                self._optimisers[not is_matrix(parameter)].state[parameter] = state
 
-    def restore(self, state: dict[str, Any]) -> None:
-        self.model.load_state_dict(state["model"])
-        for optimiser, saved in zip(self.optimisers, state["optimisers"], strict=True):
-            optimiser.load_state_dict(saved)
-        self.steps = int(state["steps"])
+    def batches(self, windows: Iterable[Sequence[Games]], rng: Random) -> Iterator[Batch]:
+        """Each of one spec."""
+        for window in windows:
+            batches = [(games, sample) for games in window for sample in self._samples(games, self.rng)]
+            rng.shuffle(batches)
+            yield from batches
 
-    def take_round(self, lots: Sequence[Games], kept: int) -> None:
-        """Add a round's games to the window, which holds the last `kept` rounds'."""
-        self._rounds = [*self._rounds, lots][-kept:]
-        while len(self._rounds) > 1 and sum(len(lot.plies) for lots in self._rounds for lot in lots) > MAX_PLIES:
-            del self._rounds[0]
-        by_spec: dict[str, list[Games]] = {}
-        for lot in (lot for lots in self._rounds for lot in lots if len(lot.lessons)):
-            by_spec.setdefault(lot.spec, []).append(lot)
-        self._window = [Games.joined(lots) for lots in by_spec.values()]
+    def step(self, batch: Batch, rate: float, share_done: float, tally: Tally) -> None:
+        self.steps += 1
+        fall = max(0.0, min(share_done, 1) - FALLS_FROM) / (1 - FALLS_FROM)
+        losses = self._losses(self.model, batch, self.rng)
+        self.model.zero_grad()
+        losses.total.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRADIENT, foreach=True)
+        for optimiser in self._optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min(1, self.steps / WARM_UP) * (1 - (1 - LAST_RATE) * fall)
+            optimiser.step()
+        self.model.constrain()
+        for mean, parameter in zip(self.average.parameters(), self.model.parameters(), strict=True):
+            mean.lerp_(parameter.detach(), 1 / max(AVERAGED * self.steps, 1))
+        tally.add(losses, batch[1])
 
-    def fit(
-        self, positions: int, progress: Callable[[], float], enough: Callable[[], bool]
-    ) -> tuple[float, float] | None:
-        """Learn from up to so many positions, each step from one spec. Returns the mean value and policy losses."""
-        losses: list[tuple[float, float]] = []
-        while self._window and len(losses) * self.model.batch_size < positions and not (losses and enough()):
-            self.steps += 1
-            fall = max(0.0, min(progress(), 1) - FALLS_FROM) / (1 - FALLS_FROM)
-            rate = self.model.rate * min(1, self.steps / WARM_UP) * (1 - (1 - LAST_RATE) * fall)
-            total, value, policy = self.model.losses(self._window[self.steps % len(self._window)], self.rng)
-            self.model.zero_grad()
-            total.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRADIENT, foreach=True)
-            for optimiser in self.optimisers:
-                optimiser.param_groups[0]["lr"] = rate
-                optimiser.step()
-            self.model.constrain()
-            losses.append((value.item(), policy.item()))
-        return tuple(np.mean(losses, axis=0)) if losses else None
+    @torch.no_grad()
+    def errors(self, window: Sequence[Games]) -> Errors | None:
+        """The candidate's."""
+        tally, rng = Tally(), np.random.default_rng(0)
+        for games in window:
+            for sample in self._samples(games, rng):
+                tally.add(self._losses(self.average, (games, sample), rng), sample)
+        return tally.mean()
+
+    def _samples(self, games: Games, rng: np.random.Generator) -> Iterator[Sample]:
+        return games.shuffled(self.model.samples_per_batch(games), rng, self.model.samples_per_game(games))
+
+    def _losses(self, model: Model, batch: Batch, rng: np.random.Generator) -> Losses:
+        try:
+            return model.losses(*batch, rng)
+        except IllegalGameError as error:
+            raise InputError(f"a game of {batch[0].spec} in the corpus cannot be replayed: {error}") from None

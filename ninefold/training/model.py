@@ -1,14 +1,22 @@
-"""What the loop asks of a network in PyTorch. Each kind's `model.py` has a subclass."""
+"""What the trainer asks of a network in PyTorch. Each kind's `model.py` has a subclass."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from cython_core.weights import Array, Weights
-from ninefold.training.games import Games, Plies
+from cython_core.weights import Array
+from engine.errors import InputError
+from ninefold.training.games import GAP_UNIT, Games, Sample
+
+Shapes = Mapping[str, tuple[int, ...]]
+BEST, UNRANKED = -1, 255
+"""A move's gap as the core's batches give it, beside those of the ranked moves."""
 
 
 class Losses(NamedTuple):
@@ -23,19 +31,40 @@ class Losses(NamedTuple):
 class Model(nn.Module, ABC):
     batch_size: int
     rate: float
-    """The learning rate, before it begins to fall."""
+    """The learning rate from random weights, before it begins to fall."""
+    widths: ClassVar[tuple[int, ...]]
+    """What `--width` may be, the usual one first."""
+
+    def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
+        """With random weights. `shapes` are those of a file that it is about to take, or none."""
+        super().__init__()
+        self.kind, self.width = kind, width
+
+    @classmethod
+    def width_in(cls, shapes: Shapes) -> int:
+        return cls.widths[0]
+
+    @classmethod
+    def can_take(cls, arrays: Mapping[str, Array]) -> bool:
+        """A file of release 1.0.0 has only the integers that the engine plays with."""
+        return any(array.dtype == "F32" for array in arrays.values())
+
+    def samples_per_game(self, games: Games) -> int:
+        return 1
+
+    def samples_per_batch(self, games: Games) -> int:
+        return self.batch_size
 
     @abstractmethod
-    def losses(self, games: Games, rng: np.random.Generator) -> Losses:
-        """On a random batch."""
+    def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses: ...
 
     def packed(self) -> bytes | None:
         """The weights in the form that the core runs them in, unless it reads the parameters themselves."""
         return None
 
-    def unpack(self, packed: bytes) -> bool:
-        """Take the parameters from that form, if it holds them all."""
-        return False
+    def unpack(self, packed: bytes) -> None:
+        """Take the parameters from that form."""
+        raise InputError(f"the starting network does not have the weights of a {self.kind} network")
 
     def constrain(self) -> None:
         """Bring the weights back within what the core's integers hold."""
@@ -43,6 +72,9 @@ class Model(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    def tensor(self, array: NDArray[np.generic]) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self.device)
 
     def arrays(self) -> dict[str, Array]:
         """For a network's file."""
@@ -53,39 +85,46 @@ class Model(nn.Module, ABC):
         packed = self.packed()
         return arrays | {"packed": Array("U8", (len(packed),), packed)} if packed else arrays
 
-    def take(self, weights: Weights) -> bool:
-        """Start from a network's file. False, with nothing changed, if the parameters cannot be had from it."""
-        own, arrays = self.state_dict(), weights.arrays
+    def take(self, arrays: Mapping[str, Array]) -> None:
+        """Start from a network's file."""
+        own = self.state_dict()
         if any(name not in arrays or arrays[name][:2] != ("F32", tuple(own[name].shape)) for name in own):
-            return self.unpack(weights.packed)
-        self.load_state_dict(
-            {name: torch.tensor(np.frombuffer(arrays[name].data, "<f4")).view_as(own[name]) for name in own}
-        )
-        return True
+            self.unpack(arrays["packed"].data if "packed" in arrays else b"")
+        else:
+            self.load_state_dict(
+                {name: torch.tensor(np.frombuffer(arrays[name].data, "<f4")).view_as(own[name]) for name in own}
+            )
 
-    def two_team_losses(
-        self,
-        plies: Plies,
-        logits: Tensor,
-        ranks: Tensor | None = None,
-        tried: Tensor | None = None,
-        policy_weight: float = 0,
-    ) -> Losses:
-        """From the logits of the movers' scores, and of the moves; `tried` says which of those a search looks at."""
-        scores = torch.tensor(plies["values"][np.arange(len(plies)), plies["turn"]], device=self.device)
-        value = nn.functional.binary_cross_entropy_with_logits(logits, scores)
-        error = (logits.detach().sigmoid() - scores).square().mean()
-        if ranks is None or tried is None:
-            return Losses(value, error, value.new_zeros(()))
-        best = torch.tensor(plies["policy_moves"][:, :1].astype(np.int64), device=self.device)
-        teaches = torch.tensor(plies["policy"][:, 0].copy(), device=self.device) * tried.gather(1, best)[:, 0]
-        policy = -(teaches @ ranks.masked_fill(~tried, -1e4).log_softmax(1).gather(1, best)[:, 0])
-        return Losses(value + policy_weight * policy / len(plies), error, policy.detach() / teaches.sum().clamp_min(1))
+    def value_losses(self, logits: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+        """For two teams: the cross-entropy of the movers' expected scores, and their mean squared error."""
+        return binary_cross_entropy_with_logits(logits, scores), (logits.detach().sigmoid() - scores).square().mean()
+
+
+def policy_losses(logits: Tensor, gaps: Tensor, positions: Tensor, count: int, heat: float) -> tuple[Tensor, Tensor]:
+    """For the moves of alpha-beta's games, each with its gap and the number of its position. A move's target falls by
+    e for each `heat` of the value's logit that it lies behind. Returns that cross-entropy, and the best move's."""
+
+    def by_position(x: Tensor) -> Tensor:
+        return x.new_zeros(count).index_add_(0, positions, x)
+
+    top = logits.new_full([count], -1e9).scatter_reduce(0, positions, logits.detach(), "amax")
+    shifted = logits - top[positions]
+    surprises = by_position(shifted.exp()).clamp_min(1e-9).log()[positions] - shifted
+    is_best = (gaps == BEST).float()
+    taught = by_position(is_best)  # 0 where the search's choice is none of these
+    targets = (-(gaps + 1) / (GAP_UNIT * heat)).exp() * (gaps != UNRANKED) * taught[positions]
+    targets = targets / by_position(targets).clamp_min(1e-9)[positions]
+    total = taught.sum().clamp_min(1)
+    return targets @ surprises / total, is_best @ surprises.detach() / total
 
 
 def matrix(rows: int, columns: int, gain: float = 1) -> nn.Parameter:
     """Random weights that scale their inputs by about `gain`."""
     return nn.Parameter(torch.randn(rows, columns) * gain / rows**0.5)
+
+
+def vector(size: int, value: float = 0) -> nn.Parameter:
+    return nn.Parameter(torch.full([size], float(value)))
 
 
 def integers(values: Tensor, dtype: str) -> bytes:

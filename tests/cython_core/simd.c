@@ -89,6 +89,7 @@ int main(void) {
     FLOATS(floats_multiply, X, Y);
     FLOATS(floats_divide, X, floats_add(Y, floats_of(0.125f)));
     FLOATS(floats_max, X, Y);
+    FLOATS(floats_min, X, Y);
     FLOATS(floats_root, floats_max(X, floats_of(1)));
     NUMBER(nf_dot, s, s + LENGTH, LENGTH);
     CHECK("nf_layer_by_rows", nf_layer_by_rows(s, LENGTH, s + LENGTH, n, ROWS, 15, -99, out));

@@ -19,7 +19,7 @@ from engine.session import Session
 from engine.triumph.notation import LOCK, SIDE, Setup, format_fen
 from ninefold.training.dice.exact import Oracle
 from ninefold.training.dice.tachon import LEFT_OUT
-from ninefold.training.tasks import finished
+from tools.tasks import finished
 
 RULES = [
     f"{kill} {wasted}"

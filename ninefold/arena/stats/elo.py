@@ -16,6 +16,7 @@ class Difference:
     """How much stronger the first engine is. Each margin is half the width of a 95% interval."""
 
     score: float
+    score_margin: float
     elo: float
     margin: float
     normalized_elo: float
@@ -51,6 +52,7 @@ def difference(groups: Mapping[tuple[int, float], float]) -> Difference:
     inside = edge <= scores[0] and scores[2] <= 1 - edge
     return Difference(
         score=score,
+        score_margin=Z95 * error,
         elo=elo,
         margin=(high - low) / 2 if inside else max(high - elo, elo - low),
         normalized_elo=NORMALIZED_SCALE * (score - 0.5) / (error * math.sqrt(games)),

@@ -8,7 +8,8 @@ from cython_core.weights import Weights
 from engine.tachon.game import TachonGame, from_spec
 from engine.tachon.spec import MAX_CHARACTERS, MAX_SIZE, MIN_CHARACTERS, format_side
 from ninefold.training.dice.exact import Oracle
-from ninefold.training.games import Episode, Scribe
+from ninefold.training.dice.games import episode_of
+from ninefold.training.games import Episode
 
 LEFT_OUT = ("chars=9 size=7", "chars=5 size=5", "x=2,3,6,6,8 o=4,4,5,5,7", "x=4,4,4,4,8,8,8 o=5,5,5,6,6,6,6")
 """No network is fitted to these, so that tools/dice/bench.py can measure on them."""
@@ -38,14 +39,12 @@ def random_deal(rng: Random) -> str:
 
 
 def walk(oracle: Oracle, start: TachonGame, rng: Random) -> Episode:
-    """The positions before a roll in a game of random quality, since a search also looks at what it will not play."""
-    game, scribe, inputs, fens = start.restarted(), Scribe(), [], []
+    """A game of random quality, since a search also looks at what it will not play."""
+    game, scores = start.restarted(), {}
     for _ in oracle.walk(game, rng, slips=min(1.0, 0.2 + rng.random())):
         if game.chance:
-            scribe.note(game.turn, 0, oracle.value(game.core))
-            inputs.append(game.core.inputs())
-            fens.append(game.fen())
-    return Episode(scribe.plies(), game.result, b"".join(inputs), fens, str(game.spec))
+            scores[len(game.history)] = game.turn, oracle.value(game.core)
+    return episode_of(game, scores)
 
 
 def play(_weights: Weights, text: str, _nodes: int, rng: Random) -> Iterator[Episode]:
@@ -56,5 +55,5 @@ def play(_weights: Weights, text: str, _nodes: int, rng: Random) -> Iterator[Epi
         oracle, wanted = Oracle(game, HASH), max(map(count_states, game.spec.sizes))
         while wanted > 0:  # a larger table took longer to make, and has more to teach
             episode = walk(oracle, game, rng)
-            wanted -= len(episode.plies)
+            wanted -= int(episode.plies["searched"].sum())
             yield episode

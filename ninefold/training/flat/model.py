@@ -1,17 +1,16 @@
 """The network of cython_core/flat/network.pxi in floating point. The mover's half of the features comes first."""
 
-from typing import Any
-
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, embedding_bag, hardtanh, pad
+from torch.nn.functional import hardtanh
 
-from cython_core import load
-from engine.grid.spec import GridSpec, parse_spec
-from ninefold.training.games import Games, Indices
-from ninefold.training.model import Losses, Model, integers, matrix
+from engine.grid.spec import parse_spec
+from ninefold.training.bags import Bags
+from ninefold.training.flat.batch import Minibatch, make_batch
+from ninefold.training.flat.convolution import convolve
+from ninefold.training.games import Games, Sample
+from ninefold.training.model import Losses, Model, Shapes, integers, matrix, policy_losses
 
 HALF, FEATURES, HIDDEN, ROWS = 16, 32, 32, 496
 FEATURE_UNIT, MAX_FEATURE = 128, 511
@@ -22,48 +21,18 @@ SCORE_UNIT = 200 * 16
 POOL_SCALE = 0.125
 POLICY_WEIGHT = 0.15
 MAGIC = b"NFGOMOK2"
-RINGS = [[2, 1, 2], [1, 0, 1], [2, 1, 2]]  # which kernel weighs each neighbour, so that no turn or mirror matters
+POLICY_ONE_IN = 4  # positions teach the policy, which has many moves to learn from in each
+HEAT = 0.02
 SLOTS_PER_BATCH = 1 << 20  # which bounds a batch on a large board
 
 
-def read_inputs(
-    spec: GridSpec, weights: bytes, games: Games, chosen: Indices, starts: Indices
-) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
-    """The rows of each position's cells, and which cells the search would try. The empty board comes last."""
-    rows = np.empty((len(chosen) + 1, spec.cells, 3**spec.dimensions - 1), np.uint16)
-    sensible = np.empty((len(chosen) + 1, spec.cells), np.uint8)
-    game, made, moves = -1, 0, games.plies["move"]
-    for at, (ply, start) in enumerate([*zip(chosen.tolist(), starts.tolist(), strict=True), (-2, -2)]):
-        if start != game:
-            game, made, position = start, start, load("flat").Position(spec, weights=weights)
-        position.play_all(moves[made:ply].tolist())
-        position.write_inputs(rows[at], sensible[at])
-        made = ply
-    return rows, sensible
-
-
-class SumOfRows(torch.autograd.Function):
-    """`embedding_bag`, with a backward pass that is one too: on a processor that is many times faster than its own."""
-
-    @staticmethod
-    def forward(ctx: Any, table: Tensor, rows: NDArray[np.uint16]) -> Tensor:
-        ctx.rows, ctx.count = rows, len(table)
-        return embedding_bag(torch.from_numpy(rows.astype(np.int32)).to(table.device), table.detach(), mode="sum")
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        counts = np.bincount(ctx.rows.ravel(), minlength=ctx.count)
-        users = np.argsort(ctx.rows.ravel(), kind="stable") // ctx.rows.shape[1]
-        users, starts = (torch.from_numpy(each).to(gradient.device) for each in (users, counts.cumsum() - counts))
-        return embedding_bag(users, gradient.contiguous(), starts, mode="sum"), None
-
-
 class Network(Model):
-    batch_size = 256
+    batch_size = 512
     rate = 4e-3
+    widths = (FEATURES,)
 
-    def __init__(self, _kind: str) -> None:
-        super().__init__()
+    def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
+        super().__init__(kind, width, shapes)
         self.rows = nn.Parameter(0.03 * torch.randn(ROWS, FEATURES))
         self.bias = nn.Parameter(torch.zeros(HALF))
         self.mix = matrix(FEATURES, HALF)
@@ -78,51 +47,53 @@ class Network(Model):
         self.rank_bias = nn.Parameter(0.3 * torch.randn(2 * FEATURES))
         self.x_rows = nn.Parameter(torch.zeros(ROWS, FEATURES))  # these two learn only from Renju
         self.x_bias = nn.Parameter(torch.zeros(HIDDEN))
-        self._numbering = self.packed()  # any learnt weights number the rows alike
 
-    def features(self, spec: GridSpec, rows: NDArray[np.uint16], turns: NDArray[np.uint8]) -> Tensor:
-        shared = self.rows + self.bias.repeat(2) / rows.shape[2]
-        own = shared + (self.x_rows if spec.rule == "renju" else self.x_rows.detach())
-        table = torch.cat([own, shared.roll(HALF, 1), shared, own.roll(HALF, 1)])
-        places = (ROWS * (2 * turns[:, None, None].astype(int) + np.arange(rows.shape[2]) % 2)).astype(np.uint16)
-        sums = SumOfRows.apply(table, (rows + places).reshape(-1, rows.shape[2]))  # type: ignore[no-untyped-call]
-        return hardtanh(sums.view(len(rows), -1, FEATURES), 0, MAX_FEATURE / FEATURE_UNIT)
-
-    def spread(self, spec: GridSpec, features: Tensor) -> Tensor:
-        """The convolution, which only a plane has."""
-        if spec.dimensions != 2:
-            return torch.zeros_like(features)
-        mixed = (features @ torch.cat([self.mix, self.mix.roll(HALF, 0)], 1)).view(-1, spec.side, spec.side, FEATURES)
-        kernels = self.kernels[torch.tensor(RINGS)].repeat(1, 1, 2).permute(2, 0, 1)[:, None]
-        sums = conv2d(mixed.permute(0, 3, 1, 2), kernels, self.spread_bias.repeat(2), padding=1, groups=FEATURES)
-        return hardtanh(sums.permute(0, 2, 3, 1).reshape(features.shape), 0, MAX_SPREAD / SPREAD_UNIT)
-
-    def forward(self, spec: GridSpec, rows: NDArray[np.uint16], turns: NDArray[np.uint8]) -> tuple[Tensor, Tensor]:
-        """From `read_inputs` and the movers: the logit of each score, and the logits of the moves."""
-        features = self.features(
-            spec, np.concatenate([rows, rows[-1:]]), np.append(turns, np.arange(2, dtype=np.uint8))
+    def pattern_rows(self, batch: Minibatch) -> Tensor:
+        patterns = self.tensor(batch.patterns)
+        table = torch.cat(
+            [self.rows, self.rows + (self.x_rows if batch.spec.rule == "renju" else self.x_rows.detach())]
         )
-        layers = features, self.spread(spec, features)
-        pools, movers = torch.cat([layer.sum(1) for layer in layers], 1), torch.tensor(turns, device=self.device).long()
-        gains = POOL_SCALE * (pools[:-2] - pools[-2:][movers])
-        x_bias = self.x_bias if spec.rule == "renju" else self.x_bias.detach()
-        hidden = (gains @ self.to_hidden + self.hidden_bias + (1 - movers[:, None]) * x_bias).relu()
+        own, other = (
+            table.index_select(0, (patterns >> 12 * side & 4095) + ROWS * (patterns >> 27 + side & 1))
+            for side in (0, 1)
+        )
+        rows: Tensor = own + other.roll(HALF, 1)
+        return rows + self.bias.repeat(2) / batch.cells.shape[1]
+
+    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
+        """The logit of each mover's score, and those of the batch's moves."""
+        spec, movers = batch.spec, self.tensor(batch.turns).long()
+        features = hardtanh(Bags.of(batch.cells).add_up(self.pattern_rows(batch)), 0, MAX_FEATURE / FEATURE_UNIT)
+        pools = Bags.of(batch.boards).add_up(features)
+        cells = features.index_select(0, self.tensor(batch.boards.ravel()[batch.moves]))
+        if spec.dimensions == 2:
+            mixed = features @ torch.cat([self.mix, self.mix.roll(HALF, 0)], 1)
+            kernels = torch.cat([self.kernels, self.spread_bias[None]]).repeat(1, 2)
+            regions = np.zeros((spec.side, spec.side), np.int32)
+            sums, picked = convolve(mixed, kernels, batch.boards, regions, batch.moves, MAX_SPREAD / SPREAD_UNIT)
+            pools, cells = torch.cat([pools, sums[:, 0]], 1), torch.cat([cells, picked], 1)
+        width = pools.shape[1]
+        hidden = POOL_SCALE * (pools[:-2] - pools[-2:][movers]) @ self.to_hidden[:width] + self.hidden_bias
+        hidden = (
+            hidden + (1 - movers[:, None]) * (self.x_bias if spec.rule == "renju" else self.x_bias.detach())
+        ).relu()
         second = (hidden @ self.to_second + self.second_bias).relu()
-        weights = pad(hidden @ self.to_rank + self.rank_bias, (0, 0, 0, 2))[:, None]
-        ranks = torch.addcmul(layers[0] * weights[..., :FEATURES], layers[1], weights[..., FEATURES:]).sum(2)
-        return torch.cat([hidden, second], 1) @ self.to_score, ranks[:-2]
-
-    def losses(self, games: Games, rng: np.random.Generator) -> Losses:
-        spec = parse_spec(games.spec)
-        chosen, starts = games.sample(
-            min(self.batch_size, 1 + SLOTS_PER_BATCH // (spec.cells * 3**spec.dimensions // 2)), rng, 2
+        weights = Bags.of(batch.moves[:, None] // spec.cells).add_up(
+            (hidden @ self.to_rank + self.rank_bias)[:, :width]
         )
-        rows, tried = read_inputs(spec, self._numbering, games, chosen, starts)
-        counts = tried.sum(1) > 1  # the search never evaluates a position with a forced move
-        counts[[0, -1]] = True  # no batch is empty, and the empty board stays
-        plies, sensible = games.plies[chosen[counts[:-1]]], torch.tensor(tried[counts][:-1], device=self.device).bool()
-        logits, ranks = self(spec, rows[counts], plies["turn"])
-        return self.two_team_losses(plies, logits, ranks, sensible, POLICY_WEIGHT)
+        return torch.cat([hidden, second], 1) @ self.to_score, (weights * cells).sum(1)
+
+    def samples_per_batch(self, games: Games) -> int:
+        spec = parse_spec(games.spec)
+        return min(self.batch_size, 1 + SLOTS_PER_BATCH // (spec.cells * 3**spec.dimensions // 2))
+
+    def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
+        batch = make_batch(games, sample, POLICY_ONE_IN if torch.is_grad_enabled() else 1)
+        logits, ranks = self(batch)
+        value, error = self.value_losses(logits, self.tensor(games.scores(sample, batch.turns)))
+        positions = self.tensor(batch.moves // batch.spec.cells).long()
+        policy, surprise = policy_losses(ranks, self.tensor(batch.gaps), positions, len(logits), HEAT)
+        return Losses(value + POLICY_WEIGHT * policy, error, surprise)
 
     def constrain(self) -> None:
         self.kernels.data.clamp_(-1.99, 1.99)

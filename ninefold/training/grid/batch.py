@@ -13,7 +13,7 @@ from cython_core import load
 from cython_core.grid_networks import conditions, untouched_weight
 from cython_core.weights import Array, Weights
 from engine.grid.spec import GridSpec, parse_spec
-from ninefold.training.games import Games, Indices
+from ninefold.training.games import Games, Sample
 
 CHANNELS = 8
 MOVE_INPUTS, UNTOUCHED_LINE = 26, 24
@@ -35,7 +35,7 @@ class Minibatch:
     areas: Tensor  # two rows: each position's allowed area, as a level and a context
     moves: Tensor  # four rows: each move's position, its block's context, and its target's level and context
     move_inputs: Tensor
-    policy: Tensor  # by move
+    odds: Tensor  # the search's, by move
     values: Tensor  # [position, seat]
 
 
@@ -62,10 +62,11 @@ def examples_of(spec: GridSpec) -> Any:
     return core.Examples(position)
 
 
-def make_batch(games: Games, chosen: Indices, starts: Indices, seed: int, device: torch.device) -> Minibatch:
+def make_batch(games: Games, sample: Sample, seed: int, device: torch.device) -> Minibatch:
     spec = parse_spec(games.spec)
-    pairs = zip(starts.tolist(), chosen.tolist(), strict=True)
-    counts, children, context_rows, areas, move_rows = examples_of(spec).tables(games.plies, pairs, seed)
+    counts, children, context_rows, areas, move_rows = examples_of(spec).tables(
+        games.plies, games.located(sample), seed
+    )
 
     def tensor(array: np.ndarray, dtype: torch.dtype = torch.float32) -> Tensor:
         return torch.tensor(array, dtype=dtype, device=device).contiguous()
@@ -74,10 +75,10 @@ def make_batch(games: Games, chosen: Indices, starts: Indices, seed: int, device
         return tensor(np.frombuffer(data, "i4").reshape(-1, width).T, torch.int64)
 
     contexts = [np.frombuffer(data, CONTEXT) for data in context_rows]
-    moves, plies = np.frombuffer(move_rows, MOVE), games.plies[chosen]
+    moves, plies = np.frombuffer(move_rows, MOVE), games.plies[sample.plies]
     inputs = tensor(moves["inputs"])
     inputs[:, UNTOUCHED_LINE] *= untouched_weight(spec)
-    seats = (plies["turn"][:, None] + np.arange(spec.teams)) % spec.teams
+    seats = (np.frombuffer(areas, "i4")[2::3, None] + np.arange(spec.teams)) % spec.teams
     return Minibatch(
         spec=spec,
         conditions=tensor(np.array([conditions(spec, level) for level in range(spec.depth)])),
@@ -85,9 +86,9 @@ def make_batch(games: Games, chosen: Indices, starts: Indices, seed: int, device
         children=[columns(data, spec.children) for data in children],
         contexts=[tensor(rows["links"].T, torch.int64) for rows in contexts],
         onward=[tensor(rows["onward"][:, : spec.teams]) / UNIT for rows in contexts],
-        areas=columns(areas, 2),
+        areas=columns(areas, 3)[:2],
         moves=tensor(moves["links"].T, torch.int64),
         move_inputs=inputs,
-        policy=tensor(moves["policy"]),
+        odds=tensor(moves["policy"]),
         values=tensor(np.take_along_axis(plies["values"], seats, axis=1)),
     )

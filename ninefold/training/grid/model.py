@@ -9,9 +9,9 @@ from torch import Tensor, nn
 
 from cython_core import load
 from cython_core.grid_networks import CONDITIONS
-from ninefold.training.games import Games
+from ninefold.training.games import Games, Sample
 from ninefold.training.grid.batch import CHANNELS, Minibatch, incidence, make_batch
-from ninefold.training.model import Losses, Model
+from ninefold.training.model import Losses, Model, Shapes
 
 POTENTIAL_SCALE, MAX_SUMMED_LINES = 64, 512
 LEAST_CHANCE = 1e-9
@@ -47,12 +47,13 @@ def rectified(x: Tensor) -> Tensor:
 class Network(Model):
     batch_size = 512
     rate = 5e-3
+    widths = (32,)
     move_rows: Tensor
     policy: Tensor
     decided: Tensor
 
-    def __init__(self, kind: str) -> None:
-        super().__init__()
+    def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
+        super().__init__(kind, width, shapes)
         core = load(kind)
         for name, (inputs, outputs) in core.LAYERS.items():
             weights = torch.randn(inputs, outputs) / min(inputs, 64) ** 0.5 * (0.1 if name == "value_out" else 1)
@@ -143,11 +144,15 @@ class Network(Model):
         hidden = rectified(self.layer("value_in", inputs, conditions[level]))
         return self.layer("value_out", hidden, conditions[level])[:, : batch.spec.teams].log_softmax(1), policy
 
-    def losses(self, games: Games, rng: np.random.Generator) -> Losses:
-        chosen = games.sample(self.batch_size, rng, 1 + len(games.plies) // len(games.lengths) // PLIES_PER_SAMPLE)
-        batch = make_batch(games, *chosen, int(rng.integers(2**63)), self.device)
+    def samples_per_game(self, games: Games) -> int:
+        return 1 + len(games.plies) // len(games.lengths) // PLIES_PER_SAMPLE
+
+    def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
+        batch = make_batch(games, sample, int(rng.integers(2**63)), self.device)
         values, policy = self(batch)
-        value_loss, policy_loss = -(batch.values * values).sum() / len(values), -(batch.policy @ policy) / len(values)
+        totals = batch.odds.new_zeros(len(values)).index_add_(0, batch.moves[0], batch.odds)
+        targets = batch.odds / totals.clamp_min(1e-9)[batch.moves[0]]
+        value_loss, policy_loss = -(batch.values * values).sum() / len(values), -(targets @ policy) / len(values)
         error = (values[:, 0].detach().exp() - batch.values[:, 0]).square().mean()
         return Losses(VALUE_WEIGHT * value_loss + policy_loss, error, policy_loss.detach())
 

@@ -4,16 +4,20 @@ from functools import cache
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from cython_core import load
-from ninefold.training.games import Games
-from ninefold.training.model import Losses, Model, integers, matrix
-from ninefold.training.ultimate.batch import BITS, SYMMETRIES, Minibatch, make_batch
+from ninefold.training.bags import Bags
+from ninefold.training.games import Games, Sample
+from ninefold.training.model import Losses, Model, Shapes, integers, matrix, policy_losses, vector
+from ninefold.training.ultimate.batch import FLAGS, LEFT_OUT, MOVES, SLOTS, make_batch
 
-SLOTS, ENCODER, CODE, FLAGS, FIRST, SECOND, THIRD, HINTS = 10, 64, 32, 28, 128, 16, 32, 10
+ENCODER, CODE, FIRST, SECOND, THIRD, HINTS = 64, 32, 128, 16, 32, 10
+BITS = np.arange(512)[:, None] >> np.arange(9) & 1
 LINES = BITS[[0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]]
 POLICY_WEIGHT = 0.03  # the first layer should serve the value above all
+HEAT = 0.01
 
 MAGIC = b"ninefold-net 1\n\0"
 CODE_ONE = 1 << 12
@@ -42,53 +46,59 @@ def pattern_features(device: torch.device) -> Tensor:
     return torch.tensor(np.concatenate([*columns, decided], axis=1, dtype=np.float32), device=device)
 
 
-def bias(size: int, value: float = 0) -> nn.Parameter:
-    return nn.Parameter(torch.full([size], float(value)))
-
-
 class Network(Model):
     batch_size = 4096
     rate = 4e-3
+    widths = (FIRST,)
 
-    def __init__(self, _kind: str) -> None:
-        super().__init__()
+    def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
+        super().__init__(kind, width, shapes)
         self.encoder = matrix(pattern_features(torch.device("cpu")).shape[1], ENCODER, 1.4)
-        self.encoder_bias, self.code = bias(ENCODER), matrix(ENCODER, CODE)
+        self.encoder_bias, self.code = vector(ENCODER), matrix(ENCODER, CODE)
         self.first, self.flags = matrix(SLOTS * CODE, FIRST, 0.7), matrix(FLAGS, FIRST, 0.7)
-        self.second, self.second_bias = matrix(FIRST, SECOND), bias(SECOND, 0.3)
-        self.third, self.third_bias = matrix(SECOND, THIRD), bias(THIRD, 0.1)
-        self.value, self.value_bias = matrix(THIRD, 1, 0.1), bias(1)
-        self.policy, self.policy_bias = matrix(FIRST, 81, 0.1), bias(81)
+        self.second, self.second_bias = matrix(FIRST, SECOND), vector(SECOND, 0.3)
+        self.third, self.third_bias = matrix(SECOND, THIRD), vector(THIRD, 0.1)
+        self.value, self.value_bias = matrix(THIRD, 1, 0.1), vector(1)
+        self.policy, self.policy_bias = matrix(FIRST, 81, 0.1), vector(81)
         self.hints = matrix(CODE, HINTS, 0.1)
 
-    def codes(self) -> Tensor:
-        """Of every pattern."""
-        return (pattern_features(self.device) @ self.encoder + self.encoder_bias).relu() @ self.code
+    def codes(self, features: Tensor) -> Tensor:
+        return (features @ self.encoder + self.encoder_bias).relu() @ self.code
 
-    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
-        """The logit of the mover's score, and those of all 81 moves."""
-        patterns, flags = (torch.tensor(array, device=self.device) for array in (batch.patterns, batch.flags))
-        codes = self.codes().index_select(0, patterns.flatten()).view(-1, SLOTS, CODE)
-        first = (codes.flatten(1) @ self.first + flags @ self.flags).relu()
-        third = ((first @ self.second + self.second_bias).relu() @ self.third + self.third_bias).relu()
-        hints = codes[:, :9] @ self.hints
-        policy = first @ self.policy + self.policy_bias + hints[:, :, :9].flatten(1) + hints[:, :, 9].repeat(1, 9)
-        return (third @ self.value + self.value_bias).flatten(), policy
-
-    def losses(self, games: Games, rng: np.random.Generator) -> Losses:
-        chosen, _ = games.sample(self.batch_size, rng)
-        plies = games.plies[chosen]
-        batch = make_batch(games.inputs[chosen], plies["policy_moves"][:, 0], int(rng.integers(len(SYMMETRIES))))
-        plies["policy_moves"][:, 0] = batch.moves
-        logits, ranks = self(batch)
-        return self.two_team_losses(
-            plies, logits, ranks, torch.tensor(batch.candidates > 0, device=self.device), POLICY_WEIGHT
+    def forward(self, batch: NDArray[np.void]) -> tuple[Tensor, Tensor]:
+        """The logit of each mover's score, and those of the moves that are not LEFT_OUT, in order."""
+        features = pattern_features(self.device)
+        is_used = np.bincount(batch["patterns"].ravel(), minlength=len(features)) > 0
+        table, rows = (
+            self.codes(features[self.tensor(is_used)]),
+            (is_used.cumsum(dtype=np.int32) - 1)[batch["patterns"]],
         )
+        codes = Bags.of(rows.reshape(-1, 1)).add_up(table).view(len(batch), -1)
+        first = torch.addmm(self.tensor(batch["flags"]).float() @ self.flags, codes, self.first).relu()
+        third = ((first @ self.second + self.second_bias).relu() @ self.third + self.third_bias).relu()
+        position, move = np.nonzero(batch["gaps"] != LEFT_OUT)
+        hints = (table @ self.hints).flatten()
+        ranks = (
+            (first @ self.policy + self.policy_bias).flatten().index_select(0, self.tensor(position * MOVES + move))
+            + hints.index_select(0, self.tensor(rows[position, move // 9] * HINTS + move % 9))
+            + hints.index_select(0, self.tensor(rows[position, move % 9] * HINTS + 9))
+        )
+        return (third @ self.value + self.value_bias).flatten(), ranks
+
+    def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
+        batch = make_batch(games, sample, int(rng.integers(2**63)))
+        logits, ranks = self(batch)
+        value, error = self.value_losses(logits, self.tensor(games.scores(sample, batch["turn"])))
+        tried = np.nonzero(batch["gaps"] != LEFT_OUT)
+        policy, surprise = policy_losses(
+            ranks, self.tensor(batch["gaps"][tried]), self.tensor(tried[0]), len(batch), HEAT
+        )
+        return Losses(value + POLICY_WEIGHT * policy, error, surprise)
 
     @torch.no_grad()
     def packed(self) -> bytes:
         """In the order of `Weights` in cython_core/ultimate/network.pxi."""
-        codes, log2 = self.codes(), np.log(2)
+        codes, log2 = self.codes(pattern_features(self.device)), np.log(2)
         code_middle, code_step = (codes.amax(0) + codes.amin(0)) / 2, (codes.amax(0) - codes.amin(0)) / 254
 
         # A row must fit in 8 bits. So each slot's rows are centred, which moves a constant to the targets' rows, and

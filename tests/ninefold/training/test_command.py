@@ -12,12 +12,15 @@ import numpy as np
 import psutil
 import pytest
 
+from cython_core.weights import shipped
 from engine.networks import read_network
 from engine.registry import new_game
+from ninefold.training.corpus import list_shards
 from tests.driver import NINEFOLD, PATIENCE, replies
 
 needs_torch = pytest.mark.skipif(find_spec("torch") is None, reason="training needs the `train` extra")
-QUICK = ["--minutes", "0.02", "--concurrency", "1", "--seed", "1"]
+WITHOUT_TORCH = (sys.executable, "-c", "import sys; sys.modules['torch'] = None; import ninefold.__main__")
+QUICK = ["--minutes", "0.02", "--concurrency", "1", "--seed", "1", "--gate", "0"]
 
 
 def train(folder, *flags, command=(NINEFOLD,)):
@@ -49,7 +52,16 @@ def assert_refused(done, cause):
         (["meta", "--out", "kept", "--resume"], "no kept.state"),
         (["meta", "--data", "kept"], "is a file"),
         (["meta", "--resume", "--overwrite"], "not both"),
-        (["meta", "--out", "kept", "--start", "./kept", "--overwrite"], "--start names too"),
+        (["meta", "--corpus", "kept"], "is a file"),
+        (["meta", "--from", "nowhere"], "no folder of games nowhere"),
+        (["meta", "--only", "fit"], "no folder of games net.corpus"),
+        (["meta", "--only", "gate"], "no network file net.candidate"),
+        (["meta", "--only", "play", "--out", "kept"], "kept is not a network"),
+        (["meta", "--only", "play", "--from", "."], "does not go with --only play"),
+        (["meta", "--from", ".", "--data", "data"], "plays none"),
+        pytest.param(["meta", "--from", "."], "has no games of S3 N3", marks=needs_torch),
+        pytest.param(["meta", "--device", "abacus"], "--device abacus", marks=needs_torch),
+        pytest.param(["meta", "--width", "7"], "must be 32", marks=needs_torch),
         (["meta", "--data", "net.state"], "--data names too"),
         pytest.param(["meta", "--also", "tachon"], "cannot serve", marks=needs_torch),
         pytest.param(["meta", "--start", "kept"], "not a Ninefold network", marks=needs_torch),
@@ -70,12 +82,7 @@ def test_resuming_replaces_no_file_of_another_kind(tmp_path, name, kind):
 
 
 def test_without_pytorch_one_line_says_what_to_install(tmp_path):
-    without = [
-        sys.executable,
-        "-c",
-        "import sys; sys.modules['torch'] = None; import ninefold.__main__",
-    ]
-    assert_refused(train(tmp_path, "meta", "--out", "net", command=without), "'.[train]'")
+    assert_refused(train(tmp_path, "meta", "--out", "net", command=WITHOUT_TORCH), "'.[train]'")
 
 
 @needs_torch
@@ -122,8 +129,8 @@ def test_every_kind_of_network_is_trained_by_the_one_command(tmp_path, spec, kin
 @needs_torch
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_goes_on_after_an_interruption(tmp_path, how):
-    flags = ["L2 S3 N2", "--out", "net", "--games", "0", "--concurrency", "1"]
-    command, pipe = [NINEFOLD, "train", *flags, "--minutes", "0.5"], subprocess.PIPE
+    flags = ["L2 S3 N2", "--out", "net", "--games", "0", "--gate", "0", "--concurrency", "1"]
+    command, pipe = [NINEFOLD, "train", *flags, "--minutes", "0.2"], subprocess.PIPE
     with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe, text=True, start_new_session=True) as run:
         minutes, games, *_ = [run.stdout.readline() for _ in range(5)][-1].split()
         workers = psutil.Process(run.pid).children()
@@ -137,9 +144,10 @@ def test_a_run_goes_on_after_an_interruption(tmp_path, how):
     before = read_network(str(tmp_path / "net")).checksum()
 
     assert_refused(train(tmp_path, "meta", "--out", "net", "--resume"), "a run on L2 S3 N2")
-    done = train(tmp_path, *flags, "--resume", "--minutes", str(float(minutes) + 0.12))
+    done = train(tmp_path, *flags, "--resume", "--minutes", str(float(minutes) + 0.08))
     assert (done.returncode, done.stderr) == (0, "")
-    assert int(done.stdout.splitlines()[3].split()[1]) > int(games)
+    kept, *_, last = (int(line.split()[1]) for line in done.stdout.splitlines()[3:-1])
+    assert int(games) <= kept < last
     assert read_network(str(tmp_path / "net")).checksum() != before
 
     state, network = (tmp_path / "net.state").read_bytes(), (tmp_path / "net").read_bytes()
@@ -153,7 +161,45 @@ def test_a_cluster_plays_the_games(tmp_path):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path), "protocol": "tcp://"}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **local) as cluster:
-        flags = ["--scheduler", cluster.scheduler_address, "--minutes", "0.02", "--games", "4"]
+        flags = ["--scheduler", cluster.scheduler_address, "--minutes", "0.02", "--games", "0", "--gate", "0"]
         done = train(tmp_path, "S2 N2", "--out", "net", *flags)
         assert (done.returncode, done.stderr) == (0, "")
-        assert {"self_play", "play_opening"} <= set(cluster.scheduler.task_prefixes)
+        assert "self_play" in cluster.scheduler.task_prefixes
+    assert int(read_network(str(tmp_path / "net")).about["positions"]) > 0
+    assert count_games(tmp_path / "net.corpus") == int(done.stdout.splitlines()[-2].split()[1])
+
+
+def count_games(folder):
+    return sum(1 for shard in list_shards([folder], pytest.fail) for _ in shard.records())
+
+
+@needs_torch
+def test_the_stages_run_alone_and_a_candidate_that_loses_changes_nothing(tmp_path):
+    flags, out = ["L3 S4 N2", "--out", "net", "--concurrency", "1", "--seed", "1"], str(tmp_path / "net")
+    played = train(tmp_path, *flags, "--only", "play", "--minutes", "0.02", command=WITHOUT_TORCH)
+    assert count_games(tmp_path / "net.corpus") == int(played.stdout.split()[-2]) > 0
+    assert [path.name for path in tmp_path.iterdir()] == ["net.corpus"]
+
+    fitted = train(tmp_path, *flags, "--only", "fit", "--minutes", "0.01", "--rate", "1")  # which ruins it
+    assert (fitted.returncode, fitted.stderr) == (0, "")
+    candidate, start = read_network(f"{out}.candidate"), shipped("l3-s4-n2")
+    assert (candidate.about["parent"], candidate.games) == (start.checksum(), ("L3 S4 N2",))
+    assert float(candidate.about["core_hours"]) > float(start.about.get("core_hours", 0))
+
+    gated = train(tmp_path, *flags, "--only", "gate", "--gate", "8", command=WITHOUT_TORCH)
+    assert "has not beaten it" in gated.stdout
+    assert read_network(out).arrays == start.arrays
+
+    os.replace(out, tmp_path / "strong")
+    os.replace(f"{out}.candidate", out)
+    os.replace(tmp_path / "strong", f"{out}.candidate")
+    assert "takes its place" in train(tmp_path, *flags, "--only", "gate", "--gate", "8").stdout
+    assert read_network(out).arrays == start.arrays
+
+
+def test_playing_that_is_killed_keeps_every_game_that_it_has_counted(tmp_path):
+    command = [NINEFOLD, "train", "ultimate", "--out", "net", "--only", "play", "--minutes", "0.2", "--nodes", "50"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as run:
+        counted = int([run.stdout.readline() for _ in range(4)][-1].split()[1])
+        run.kill()
+    assert count_games(tmp_path / "net.corpus") >= counted > 0

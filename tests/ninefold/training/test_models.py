@@ -1,6 +1,5 @@
 """Each model in PyTorch computes what the core does with its file, and learns."""
 
-from itertools import islice
 from random import Random
 
 import numpy as np
@@ -10,16 +9,17 @@ torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 
 from cython_core import load  # noqa: E402
 from cython_core.weights import Weights, shipped  # noqa: E402
+from engine.errors import InputError  # noqa: E402
 from engine.grid.spec import parse_spec  # noqa: E402
 from engine.registry import new_game  # noqa: E402
-from ninefold.training.flat import model as flat_model  # noqa: E402
-from ninefold.training.games import Games  # noqa: E402
+from ninefold.training.flat import batch as flat_batch  # noqa: E402
+from ninefold.training.flat import convolution  # noqa: E402
 from ninefold.training.grid.batch import make_batch  # noqa: E402
-from ninefold.training.kinds import KINDS, new_model, player_of  # noqa: E402
-from ninefold.training.learner import Learner  # noqa: E402
+from ninefold.training.kinds import KINDS  # noqa: E402
+from ninefold.training.learner import Learner, Tally, new_model  # noqa: E402
 from ninefold.training.request import default_network  # noqa: E402
 from ninefold.training.ultimate import batch as ultimate_batch  # noqa: E402
-from ninefold.training.ultimate.model import pattern_features  # noqa: E402
+from tests.ninefold.training.rig import games_of  # noqa: E402
 from tests.specs import random_walk  # noqa: E402
 
 SPECS = {
@@ -31,8 +31,12 @@ SPECS = {
 }
 
 
-def games_of(weights, spec, count, nodes=16):
-    return Games.of(spec, list(islice(player_of(weights.kind)(weights, spec, nodes, Random(1)), count)))
+def some_of(games, count):
+    return next(games.shuffled(count, np.random.default_rng(1)))
+
+
+def moves_before(games, sample):
+    return [games.plies["move"][start:ply].tolist() for ply, start in games.located(sample).T]
 
 
 def shaken(kind, amount):
@@ -59,14 +63,14 @@ def shaken(kind, amount):
 def test_the_general_grid_computes_what_was_trained(text):
     model, weights = shaken("grid", 0.03)
     spec, games = parse_spec(text), games_of(weights, text, 1, nodes=4)
-    chosen, starts = games.sample(40, np.random.default_rng(1))
-    batch = make_batch(games, chosen, starts, 1, model.device)
+    sample = some_of(games, 40)
+    batch = make_batch(games, sample, 1, model.device)
     values, policy = model(batch)
     compared = 0
-    for at, (ply, start) in enumerate(zip(chosen, starts, strict=True)):
+    for at, moves in enumerate(moves_before(games, sample)):
         position = load("grid").Position(spec)
         position.set_network(weights)
-        position.play_all(games.plies["move"][start:ply].tolist())
+        position.play_all(moves)
         scores, odds = position.expected_scores(), position.policy()
         assert np.roll(scores, -position.turn) == pytest.approx(values[at].exp().numpy(), abs=0.003)
         if position.area[0] == spec.depth - 1 and len(odds) >= min(position.count(), 48):
@@ -82,65 +86,75 @@ def test_the_general_grid_computes_what_was_trained(text):
 @pytest.mark.parametrize("text", ["L5 S15 N1", "L5 S9 N1 rule=renju", "L4 S5 N1 D3", "L6 S11 N1 line=exact"])
 def test_the_flat_kernel_computes_what_was_trained(text):
     model, _ = shaken("flat", 0)
-    assert model.take(shipped("renju"))  # random weights would say little above the noise of rounding
+    model.take(shipped("renju").arrays)  # random weights would say little above the noise of rounding
     for whole in (model.rows, model.bias, model.x_rows):  # as the kernel has them
         whole.data = (whole.data * 128).round() / 128
     model.constrain()
     spec, games = parse_spec(text), games_of(Weights("flat", (), {}), text, 2, nodes=100)
-    chosen, starts = games.sample(20, np.random.default_rng(1))
-    rows, _ = flat_model.read_inputs(spec, model.packed(), games, chosen, starts)
-    logits, _ = model(spec, rows, games.plies["turn"][chosen])
-    scores, errors = (200 * logits).clamp(-6000, 6000), []
-    for ply, start, score in zip(chosen, starts, scores.tolist(), strict=True):
+    sample = some_of(games, 20)
+    batch = flat_batch.make_batch(games, sample)
+    logits, ranks = model(batch)
+    scores, errors, rank_errors = (200 * logits).clamp(-6000, 6000), [], []
+    for at, moves in enumerate(moves_before(games, sample)):
         position = load("flat").Position(spec, weights=model.packed())
-        position.play_all(games.plies["move"][start:ply].tolist())
-        errors.append(position.evaluate() - score)
+        position.play_all(moves)
+        errors.append(position.evaluate() - scores[at].item())
+        own, odds = batch.moves // spec.cells == at, position.policy()
+        if own.any():
+            expected = (ranks[own] - ranks[own].max()).clamp_min(-20).numpy()
+            rank_errors.extend(np.log([odds[move] for move in batch.moves[own] % spec.cells]) - expected)
     assert np.abs(errors).mean() < 0.15 * scores.std().item()  # the convolution's products are rounded
+    assert np.abs(rank_errors).mean() < 0.1 * ranks.std().item()
 
 
-def ultimate_positions(network=None, turned=range(9)):
-    """Those of the same random games on every call, with square i moved to turned[i]."""
-    rng, kernel, spec = Random(1), load("ultimate"), parse_spec("codingame")
-    for _ in range(10):
-        plain, position = kernel.Position(spec), kernel.Position(spec, network=network)
-        while plain.count() and plain.winning_move() is None:
-            block, cell = divmod(rng.choice(list(plain.policy())), 9)
-            move = 9 * turned[block] + turned[cell]
-            if any(position.inputs()[18:36]):  # some move is safe
-                yield position, move
-            plain.play(9 * block + cell)
-            position.play(move)
+def test_the_core_convolves_forwards_and_backwards_as_pytorch_does():
+    rng, found = np.random.default_rng(1), []
+    boards, regions = rng.integers(50, size=(5, 49), dtype=np.int32), rng.integers(3, size=(7, 7), dtype=np.int32)
+    picks = np.sort(rng.choice(boards.size, 30, replace=False)).astype(np.int32)
+    for method in (convolution.convolve, convolution.in_pytorch):
+        torch.manual_seed(1)
+        mixed, weights = (torch.randn(rows, 16, requires_grad=True) for rows in (50, 4))
+        outputs = method(mixed, weights, boards, regions, picks, 2.0)
+        sum((each * torch.randn(each.shape)).sum() for each in outputs).backward()
+        found.append(torch.cat([each.detach().flatten() for each in (*outputs, mixed.grad, weights.grad)]))
+    assert torch.allclose(*found, atol=1e-3)
 
 
-def ultimate_batch_of(pairs, symmetry=0):
-    inputs, moves = zip(*((np.frombuffer(position.inputs(), "<u2"), move) for position, move in pairs), strict=True)
-    return ultimate_batch.make_batch(np.array(inputs), np.array(moves), symmetry)
+def images_of(moves):
+    squares = np.arange(9).reshape(3, 3)
+    for image in (np.rot90(square, turns).ravel() for square in (squares, squares.T) for turns in range(4)):
+        yield [int(9 * image[move // 9] + image[move % 9]) for move in moves]
 
 
-@pytest.mark.parametrize("symmetry", range(8))
-def test_a_turned_batch_is_the_batch_of_the_turned_games(symmetry):
-    turned = np.argsort(ultimate_batch.SYMMETRIES[symmetry]).tolist()
-    made, played = (
-        ultimate_batch_of(ultimate_positions(), symmetry),
-        ultimate_batch_of(ultimate_positions(None, turned)),
-    )
-    features = pattern_features(torch.device("cpu"))
-    assert torch.equal(features[made.patterns], features[played.patterns])
-    for name in ("flags", "candidates", "moves"):
-        assert np.array_equal(getattr(made, name), getattr(played, name))
-
-
-def test_the_ultimate_kernel_computes_what_was_trained():
+def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry():
     model, _ = shaken("ultimate", 0)
     for parameter in (model.value, model.policy, model.hints):
         parameter *= 10
-    values, policies = model(ultimate_batch_of(ultimate_positions()))
+    kernel, spec = load("ultimate"), parse_spec("codingame")
+    games = games_of(shipped("ultimate-count"), str(spec), 4)
+    sample, network, used = some_of(games, 100), kernel.Network(model.packed()), set()
+    batch = ultimate_batch.make_batch(games, sample, 1)
+    values, ranks = model(batch)
+    rows, moves = np.nonzero(batch["gaps"] != ultimate_batch.LEFT_OUT)
     assert values.std() > 0.05
-    positions = ultimate_positions(load("ultimate").Network(model.packed()))
-    for (position, _), value, policy in zip(positions, values.tolist(), policies.numpy(), strict=True):
-        assert position.evaluate() / 200 == pytest.approx(value, abs=0.03)
-        odds = position.policy()
-        assert np.log(list(odds.values())) == pytest.approx(policy[list(odds)], abs=0.2)
+
+    def agrees(at, line):
+        *before, best = line
+        position = kernel.Position(spec, network=network)
+        position.play_all(before)
+        odds, own = position.policy(), rows == at
+        return (
+            set(moves[own]) <= set(odds)
+            and abs(position.evaluate() / 200 - values[at]) < 0.03
+            and np.allclose(np.log([odds[move] for move in moves[own]]), ranks[own], atol=0.2)
+            and batch["gaps"][at].tolist().count(-1) == (batch["gaps"][at, best] == -1)
+        )
+
+    for at, (line, ply) in enumerate(zip(moves_before(games, sample), games.plies[sample.plies], strict=True)):
+        fitting = [number for number, image in enumerate(images_of([*line, ply["ranked"][0]])) if agrees(at, image)]
+        assert fitting
+        used.add(fitting[0])
+    assert len(used) == 8
 
 
 @pytest.mark.parametrize("kind", ["triumph", "tachon"])
@@ -159,8 +173,7 @@ def test_the_dice_games_compute_what_was_trained(kind):
     ("kind", "name"), [("flat", "gomoku"), ("triumph", "triumph-six"), ("tachon", "tachon-keep-dead")]
 )
 def test_training_can_start_from_a_shipped_network(kind, name):
-    model = new_model(kind)
-    assert model.take(shipped(name))
+    model = new_model(kind, shipped(name).arrays)
     if kind == "flat":  # floats come back to within their rounding
         game = new_game("gomoku")
         game.play_words(["7,7", "8,8", "6,8", "8,6"])
@@ -171,9 +184,21 @@ def test_training_can_start_from_a_shipped_network(kind, name):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_fitting_lowers_the_error_on_the_default_network_s_games(kind):
-    learner = Learner(kind, 1)
+    torch.manual_seed(1)
+    learner = Learner(new_model(kind), torch.device("cpu"), 1)
     learner.model.batch_size = 128
-    learner.take_round([games_of(default_network(kind, new_game(SPECS[kind])), SPECS[kind], 8, nodes=50)], 1)
-    first, _, last = (learner.fit(128 * steps, lambda: 0, lambda: False) for steps in (5, 120, 10))
-    assert last[0] < 0.8 * first[0]
-    assert last[1] < first[1] or kind in ("triumph", "tachon")
+    window = [games_of(default_network(kind, new_game(SPECS[kind])), SPECS[kind], 8, nodes=50)]
+    first = learner.errors(window)
+    for _, batch in zip(range(100), learner.batches([window] * 100, Random(1)), strict=False):
+        learner.step(batch, learner.model.rate, 0, Tally())
+    last = learner.errors(window)
+    assert last.value < 0.8 * first.value
+    assert last.policy < first.policy or kind in ("triumph", "tachon")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_game_that_breaks_the_rules_is_one_error(kind):
+    games = games_of(default_network(kind, new_game(SPECS[kind])), SPECS[kind], 1)
+    games.plies["move"] = 200
+    with pytest.raises(InputError, match="breaks the rules"):
+        Learner(new_model(kind), torch.device("cpu"), 1).errors([games])

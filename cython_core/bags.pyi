@@ -1,0 +1,3 @@
+from typing import Any
+
+def transpose(members: Any, starts: Any, rows: int) -> tuple[bytearray, bytearray]: ...
