@@ -1,12 +1,12 @@
 # Positions as the trainer's network reads them: the different patterns of a batch, its different cells, and boards
-# of those. Most cells look like others, so that spares most of the first layer. ninefold/training/flat/batch.py names the tables.
+# of those. Most cells look like others, so that spares most of the first layer.
+# ninefold/training/flat/batch.py names the tables.
 #
 # Needs board.pxi, candidates.pxi, patterns.pxi, rules.pxi, search/position.pxi.
 
 cimport cython
 
 include "../search/replay.pxi"
-
 
 
 @cython.final
