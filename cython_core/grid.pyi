@@ -37,5 +37,5 @@ class SelfPlay:
 class Examples:
     def __init__(self, start: Position) -> None: ...
     def tables(
-        self, plies: Any, chosen: Iterable[tuple[int, int]], seed: int
+        self, plies: Any, sample: Any, seed: int
     ) -> tuple[list[bytes], list[bytes], list[bytes], bytes, bytes]: ...

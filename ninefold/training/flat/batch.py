@@ -29,9 +29,8 @@ class Minibatch:
 @lru_cache(maxsize=4)
 def examples_of(spec: GridSpec, most: int) -> Any:
     core = load("flat")
-    return core.Examples(
-        core.Position(spec, weights=core.shipped_weights("gomoku")), most
-    )  # whose rows are learnt ones
+    learnt = core.shipped_weights("gomoku")  # with no network, the position would keep no patterns
+    return core.Examples(core.Position(spec, weights=learnt), most)
 
 
 def make_batch(games: Games, sample: Sample, policy_one_in: int = 1) -> Minibatch:

@@ -57,8 +57,8 @@ class Network(Model):
             table.index_select(0, (patterns >> 12 * side & 4095) + ROWS * (patterns >> 27 + side & 1))
             for side in (0, 1)
         )
-        rows: Tensor = own + other.roll(HALF, 1)
-        return rows + self.bias.repeat(2) / batch.cells.shape[1]
+        rows: Tensor = own + other.roll(HALF, 1) + self.bias.repeat(2) / batch.cells.shape[1]
+        return rows
 
     def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
         """The logit of each mover's score, and those of the batch's moves."""
