@@ -1,7 +1,8 @@
 """The extension modules. Everything else about the build is in pyproject.toml.
 
 A game's module is compiled twice on x86-64 from one generated C file: as `cython_core.NAME` for any processor,
-and as `cython_core.avx2.NAME`. NINEFOLD_DEBUG=1 turns on assertions, bounds checks and AddressSanitizer.
+and as `cython_core.avx2.NAME`. On Linux the grids' modules have a third build, `cython_core.avx512.NAME`.
+NINEFOLD_DEBUG=1 turns on assertions, bounds checks and AddressSanitizer.
 """
 
 import os
@@ -14,6 +15,7 @@ from setuptools import Extension, setup
 
 CORE = Path("cython_core")
 PLAIN_MODULES = {"bags", "buffer", "cpu", "job", "plies"}  # nothing hot in these, so one build serves
+AVX512_MODULES = {"flat", "grid", "ultimate"}
 DEBUG = os.environ.get("NINEFOLD_DEBUG") == "1"
 MSVC = sys.platform == "win32"
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
@@ -34,7 +36,8 @@ FLAGS = ["/O2"] if MSVC else [*OPTIMISE, "-ffp-contract=off", "-fno-math-errno",
 FLAGS += [] if DEBUG else ["-DCYTHON_WITHOUT_ASSERTIONS"]
 # Cython's inline copies of Python's own code take long to compile, and no hot loop touches a Python object.
 FLAGS += [f"-DCYTHON_{name}=0" for name in ("USE_PYLONG_INTERNALS", "USE_PYLIST_INTERNALS", "FAST_THREAD_STATE")]
-VECTOR_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"]
+AVX2_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"]
+AVX512_FLAGS = [*AVX2_FLAGS, *(f"-mavx512{part}" for part in ("bw", "vl", "dq", "vnni"))]
 
 
 def extension(name: str, source: Path, flags: list[str]) -> Extension:
@@ -48,14 +51,14 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
     )
 
 
-def vector_twin(portable: Extension) -> Extension:
+def twin_of(portable: Extension, build: str, flags: list[str]) -> Extension:
     """The same C under another file name, because an object file is named after its source."""
     name = portable.name.rpartition(".")[2]
     source = Path(portable.sources[0])
-    twin = source.with_name(f"{name}_avx2.c")
+    twin = source.with_name(f"{name}_{build}.c")
     if not twin.exists() or twin.read_bytes() != source.read_bytes():
         twin.write_bytes(source.read_bytes())
-    return extension(f"cython_core.avx2.{name}", twin, FLAGS + VECTOR_FLAGS)
+    return extension(f"cython_core.{build}.{name}", twin, FLAGS + flags)
 
 
 modules = cythonize(
@@ -64,7 +67,10 @@ modules = cythonize(
     compiler_directives=DIRECTIVES,
     nthreads=os.cpu_count() if sys.platform == "linux" else 0,  # elsewhere a new process would run this file again
 )
+portable = {module.name.rpartition(".")[2]: module for module in modules}
 if X86_64:
-    modules += [vector_twin(module) for module in modules if module.name.rpartition(".")[2] not in PLAIN_MODULES]
+    modules += [twin_of(module, "avx2", AVX2_FLAGS) for name, module in portable.items() if name not in PLAIN_MODULES]
+if X86_64 and sys.platform == "linux" and not DEBUG:
+    modules += [twin_of(portable[name], "avx512", AVX512_FLAGS) for name in sorted(AVX512_MODULES)]
 
 setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})

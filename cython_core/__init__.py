@@ -19,19 +19,21 @@ class IllegalGameError(ValueError):
 
 
 @cache
-def vectorised() -> bool:
-    """Whether `load` gives the AVX2 builds. NINEFOLD_PORTABLE=1 turns them off."""
-    from cython_core.cpu import has_avx2
+def vector_builds() -> list[str]:
+    """Those that this processor can run, the fastest first. NINEFOLD_PORTABLE=1 turns them off."""
+    from cython_core.cpu import has_avx2, has_avx512
 
-    return os.environ.get("NINEFOLD_PORTABLE") != "1" and has_avx2()
+    if os.environ.get("NINEFOLD_PORTABLE") == "1":
+        return []
+    return ["avx512"] * has_avx512() + ["avx2"] * has_avx2()
 
 
 @cache
 def load(name: str) -> ModuleType:
     """The fastest build of a game's module that this processor can run."""
-    if vectorised():
+    for build in vector_builds():
         try:
-            return import_module(f"cython_core.avx2.{name}")
-        except ModuleNotFoundError:  # a universal macOS build has no vector twins
+            return import_module(f"cython_core.{build}.{name}")
+        except ModuleNotFoundError:  # not every module has every build, and a universal macOS one has none
             pass
     return import_module(f"cython_core.{name}")

@@ -5,7 +5,7 @@ from cython_core import interface
 
 PARAMETERS: dict[str, int]
 
-class Position(interface.Position, Protocol):
+class Position(interface.GridPosition, Protocol):
     def __init__(
         self,
         spec: Any,

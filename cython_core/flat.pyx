@@ -23,6 +23,7 @@ include "search/root.pxi"
 include "search/tree.pxi"
 include "search/tt.pxi"
 include "flat/hooks.pxi"
+include "search/draws.pxi"
 include "search/alphabeta.pxi"
 include "search/selfplay.pxi"
 include "flat/examples.pxi"
@@ -62,8 +63,9 @@ def shipped_weights(name):
 
 
 def checked(bytes weights not None):
-    """Empty ones count windows."""
-    if weights and (not weights.startswith(MAGIC) or len(weights) != len(MAGIC) + sizeof(Stored)):
+    """Empty ones count windows. Those of version 1 end before the DrawHead."""
+    sizes = sizeof(Stored), sizeof(Stored) - sizeof(DrawHead)
+    if weights and (not weights.startswith(MAGIC) or len(weights) - len(MAGIC) not in sizes):
         raise ValueError("not a network for this version of Ninefold")
     return weights
 
@@ -163,6 +165,9 @@ cdef class Position(BasePosition):
         cdef State* s = &self.state
         cells = range(s.board.cells if s.board.rules.renju else 0)
         return {cell: FOUL_NAMES[foul_at(s, cell)] for cell in cells if holds(&s.empty, cell) and is_foul(s, cell)}
+
+    def draw_share(self):
+        return draw_share(self)
 
     def evaluate(self):
         """The network's centipawns for the mover."""

@@ -9,7 +9,7 @@ TREE_PARAMETERS: dict[str, float]
 LAYERS: dict[str, tuple[int, int]]
 SHAPES: dict[str, tuple[int, ...]]
 
-class Position(interface.Position, Protocol):
+class Position(interface.GridPosition, Protocol):
     def __init__(
         self, spec: Any, marks: Iterable[tuple[int, int]] = ..., turn: int = ..., last: int | None = ...
     ) -> None: ...

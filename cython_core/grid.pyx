@@ -20,6 +20,7 @@ include "grid/onward.pxi"
 include "grid/evaluation.pxi"
 include "search/position.pxi"
 include "search/counting.pxi"
+include "search/draws.pxi"
 include "grid/batch.pxi"
 include "search/root.pxi"
 include "search/tree.pxi"
@@ -149,6 +150,9 @@ cdef class Position(BasePosition):
         if not 0 <= level <= self.state.shape.depth or index >= (<object>self.state.shape.children) ** <object>level:
             raise IndexError("no such node")
         return result_at(&self.state, level, index) if level else self.state.now.result
+
+    def draw_share(self):
+        return draw_share(self)
 
     def decided(self):
         """The level, index and result of every mark and decided block, the whole board excepted."""

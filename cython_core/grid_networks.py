@@ -1,11 +1,11 @@
 """Which network judges a spec, and what it is told about that spec."""
 
 from functools import lru_cache
-from math import log2
+from math import log2, prod
 from typing import Any
 
 from cython_core import load
-from cython_core.weights import Weights, shipped
+from cython_core.weights import Array, Weights, shipped
 
 CONDITIONS = 32  # as in grid/network.pxi
 SPECIALISTS = {
@@ -57,9 +57,15 @@ def shipped_for(spec: Any) -> Weights:
     return shipped(SPECIALISTS.get(str(spec), "default"))
 
 
+def arrays_of(weights: Weights) -> dict[str, Array]:
+    """A file of version 1 has no draw head, and gets one of zeros."""
+    shape = load("grid").SHAPES["draw_out"]
+    return {"draw_out": Array("F32", shape, bytes(4 * prod(shape)))} | weights.arrays
+
+
 @lru_cache(maxsize=8)
 def network_for(spec: Any, weights: Weights | None) -> Any:
     """The core's Network for an engine.grid.spec.GridSpec: from these weights, or else from the shipped ones."""
-    arrays = {name: array.data for name, array in (weights or shipped_for(spec)).arrays.items()}
+    arrays = {name: array.data for name, array in arrays_of(weights or shipped_for(spec)).items()}
     levels = [conditions(spec, level) for level in range(spec.depth)]
     return load("grid").Network(arrays, levels, untouched_weight(spec), spec.length, spec.teams)

@@ -32,6 +32,11 @@ class Position(Protocol):
     def undo(self) -> None: ...
 
 
+class GridPosition(Position, Protocol):
+    def draw_share(self) -> float:
+        """The chance of a draw, as a share of the most that the mover's expected score leaves room for."""
+
+
 class DicePosition(Position, Protocol):
     """A dice game's, which also shows what its network makes of it: dice/position.pxi has the details."""
 

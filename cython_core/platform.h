@@ -117,4 +117,13 @@ static inline int nf_has_avx2(void) {
 #endif
 }
 
+static inline int nf_has_avx512(void) {
+#if defined(__x86_64__) && defined(__linux__)
+    return nf_has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")
+        && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vnni");
+#else
+    return 0; /* setup.py makes no such build */
+#endif
+}
+
 #endif

@@ -2,7 +2,7 @@
  *
  * AVX2 holds a vector in one register. SSE2, NEON and the scalar form hold it in two halves, which simd/halves.h puts
  * together. All four give the same bits, and simd/scalar.h says in plain C what those are. NF_SCALAR forces that form.
- * simd.pxd lists the operations. */
+ * A `Wide` vector has 512 bits: one register in AVX-512, and elsewhere two vectors. simd.pxd lists the operations. */
 #ifndef NINEFOLD_SIMD_H
 #define NINEFOLD_SIMD_H
 
@@ -29,6 +29,13 @@ NF_INLINE int32_t nf_pair(const int16_t *from) { int32_t pair; memcpy(&pair, fro
 #include "simd/scalar.h"
 #endif
 #include "simd/halves.h"
+#endif
+
+#if defined(__AVX512VNNI__) && !defined(NF_SCALAR)
+#undef NF_VECTORS
+#include "simd/avx512.h"
+#else
+#include "simd/wide.h"
 #endif
 
 #endif

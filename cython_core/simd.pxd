@@ -47,8 +47,6 @@ cdef extern from "simd.h" nogil:
     Ints ints_shift(Ints a, int bits)
     Ints ints_add_products(Ints sums, Shorts a, Shorts b)  # each lane gains two neighbouring products
     Ints ints_round(Floats a)  # to the nearest, which must fit
-    Ints ints_half_totals(Ints a, Ints b, Ints c, Ints d)  # the totals of their first halves, then of their second
-    Ints ints_fold(Ints a, Ints b)  # a's halves added together, then b's
     int32_t ints_total(Ints a)
     int ints_bits(Ints mask)
 
@@ -64,17 +62,33 @@ cdef extern from "simd.h" nogil:
     Floats floats_min(Floats a, Floats b)
     Floats floats_root(Floats a)
 
+    ctypedef struct Wide:  # 32 shorts
+        pass
+
+    Wide wide_of(int n)
+    Wide wide_load(const int16_t* source)
+    Wide wide_load_bytes(const int8_t* source)
+    void wide_store(int16_t* to, Wide a)
+    Wide wide_add(Wide a, Wide b)
+    Wide wide_add_saturated(Wide a, Wide b)
+    Wide wide_subtract(Wide a, Wide b)
+    Wide wide_scale(Wide a, Wide b)
+    Wide wide_min(Wide a, Wide b)
+    Wide wide_max(Wide a, Wide b)
+
 cdef extern from "layers.h" nogil:
-    # `length` is a multiple of 16.
+    # `length` is a multiple of 32.
     int32_t dot "nf_dot"(const int16_t* x, const int16_t* weights, int length)
-    # out[i] = max(least, (dot(x, rows[i]) + biases[i]) >> shift), for a multiple of 16 rows
-    void layer_by_rows "nf_layer_by_rows"(
-        const int16_t* x, int length, const int16_t* rows, const int32_t* biases, int count, int shift, int least,
-        int16_t* out,
-    )
     # out = max(least, start + x @ weights / 2^shift), rounded and saturated, for 16 or 32 outputs and 8n inputs.
-    # The weights lie as [input // 2][output][input % 2]. With few inputs this is the faster of the two.
+    # The weights lie as [input // 2][output][input % 2].
     void layer_by_pairs "nf_layer_by_pairs"(
         const int16_t* x, int length, const int16_t* weights, const int16_t* start, int count, int shift, int least,
         int16_t* out,
     )
+    # The same, but out = max(least, (biases + x @ weights) >> shift).
+    void layer_with_biases "nf_layer_with_biases"(
+        const int16_t* x, int length, const int16_t* weights, const int32_t* biases, int count, int shift, int least,
+        int16_t* out,
+    )
+    # out = start + x @ matrix, with 32 of each.
+    void dense "nf_dense"(const float* x, const float* matrix, const float* start, float* out)

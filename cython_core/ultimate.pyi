@@ -8,7 +8,7 @@ PARAMETERS: dict[str, int]
 class Network:
     def __init__(self, data: bytes) -> None: ...
 
-class Position(interface.Position, Protocol):
+class Position(interface.GridPosition, Protocol):
     def __init__(
         self,
         spec: Any,

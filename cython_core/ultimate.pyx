@@ -15,6 +15,7 @@ include "ultimate/evaluation.pxi"
 include "ultimate/proving.pxi"
 include "search/position.pxi"
 include "search/counting.pxi"
+include "search/draws.pxi"
 include "ultimate/batch.pxi"
 include "search/root.pxi"
 include "search/tree.pxi"
@@ -51,8 +52,18 @@ cdef class Position(BasePosition):
         self.network = network or shipped_network(spec.tiebreak)
         attach(&self.state.accumulators, &self.network.net)
 
+    def draw_share(self):
+        return draw_share(self)
+
     def evaluate(self):
         return evaluate(&self.state)
+
+
+def pattern_of(int own, int other):
+    """Of a block in which the two teams have these marks."""
+    if own & other or (own | other) & ~ALL:
+        raise ValueError("no such block")
+    return describe(own, other) & PATTERN_MASK
 
 
 def signatures():

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
-FORMAT, VERSION = "ninefold-network", 1
+FORMAT, VERSION = "ninefold-network", 2
 ITEM_SIZES = {"F32": 4, "U8": 1}
 MAX_HEADER = 1 << 18
 OWN_KEYS = ("format", "version", "kind", "games", "crc32")
@@ -68,13 +68,13 @@ class Weights:
             header = json.loads(data[8:start])
             about = header.pop("__metadata__", {})
             ours, version = about.get("format") == FORMAT, about.get("version")
-            if ours and version == str(VERSION):
+            if ours and version in ("1", str(VERSION)):
                 return cls._checked(about, header, data[start:])
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise WeightsError("is cut short or damaged") from None
         if not ours:
             raise WeightsError("is not a Ninefold network")
-        raise WeightsError(f"has format version {str(version)[:20]}, and this release reads version {VERSION}")
+        raise WeightsError(f"has format version {str(version)[:20]}, and this release reads up to version {VERSION}")
 
     @classmethod
     def _checked(cls, about: dict[str, str], header: dict[str, dict[str, list[int]]], body: bytes) -> "Weights":

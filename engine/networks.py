@@ -45,8 +45,10 @@ def read_network(path: str) -> Weights:
 
 def fits_core(weights: Weights) -> bool:
     if weights.kind == "grid":
+        from cython_core.grid_networks import arrays_of
+
         shapes = {name: ("F32", shape) for name, shape in load("grid").SHAPES.items()}
-        return {name: array[:2] for name, array in weights.arrays.items()} == shapes
+        return {name: array[:2] for name, array in arrays_of(weights).items()} == shapes
     try:
         compiled(weights)
     except ValueError:

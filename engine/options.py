@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     ponder: str = "false"
     notation: str = XY
     showvalues: str = "false"
+    showwdl: str = "false"
 
 
 _DEFAULTS = Settings()
@@ -62,6 +63,7 @@ OPTIONS = {
         Option("Ponder", _DEFAULTS.ponder, choices=SWITCH),
         Option("Notation", _DEFAULTS.notation, choices=NOTATIONS),
         Option("ShowValues", _DEFAULTS.showvalues, choices=SWITCH),
+        Option("ShowWDL", _DEFAULTS.showwdl, choices=SWITCH),
     )
 }
 

@@ -34,7 +34,7 @@ def freeze(out: Path) -> Path:
     import cython_core
 
     core = Path(cython_core.__file__).parent
-    builds = [f"{package}{name}" for package in ("", "avx2.") for name in KERNELS]
+    builds = [f"{package}{name}" for package in ("", "avx2.", "avx512.") for name in KERNELS]
     built = [
         name for name in builds if any((core / (name.replace(".", "/") + end)).exists() for end in EXTENSION_SUFFIXES)
     ]

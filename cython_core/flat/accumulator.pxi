@@ -20,6 +20,11 @@ cdef struct Frame:
     int score
     Hidden hidden
 
+cdef struct Store:  # the accumulator's arrays; passed by value, they need no reading again after each vector's store
+    Features* vectors
+    Features* log
+    uint16_t* logged_at
+
 cdef struct Accumulator:
     Frame now  # `absorbed` counts the journal's changes that it has seen
     int depth
@@ -42,94 +47,90 @@ cdef inline Features* spread_of(Board* board, Accumulator* a, int cell) noexcept
     return a.vectors + padded(board, board.columns[cell], board.rows[cell])
 
 
-cdef inline Features* log_vector(Accumulator* a, int logged, int place) noexcept nogil:
+cdef inline Features* log_vector(Store a, int logged, int place) noexcept nogil:
     a.logged_at[logged] = place
     copy_features(a.log + logged, a.vectors + place)
     return a.vectors + place
 
 
-cdef inline void pool_changes(Accumulator* a, int first, int end, int most, int32_t* pool) noexcept nogil:
+cdef inline void pool_changes(Store a, int first, int end, int most, int32_t* pool) noexcept nogil:
     """Add what the vectors of these entries of the log have gained since, clipped to `most`."""
     cdef int16_t[FEATURES] growth
-    cdef Shorts low, high
-    cdef int16_t* new
-    cdef int16_t* old
+    cdef Wide total
     cdef int i
     while first < end:
-        low = high = shorts_of(0)
+        total = wide_of(0)
         for i in range(first, min(first + CELLS_PER_SUM, end)):
-            new, old = a.vectors[a.logged_at[i]].of, a.log[i].of
-            low = shorts_add(low, shorts_subtract(load_clipped(new, most), load_clipped(old, most)))
-            high = shorts_add(high, shorts_subtract(load_clipped(new + HALF, most), load_clipped(old + HALF, most)))
-        shorts_store(growth, low)
-        shorts_store(growth + HALF, high)
+            total = wide_add(total, wide_subtract(clipped(a.vectors + a.logged_at[i], most), clipped(a.log + i, most)))
+        wide_store(growth, total)
         for i in range(FEATURES):
             pool[i] += growth[i]
         first += CELLS_PER_SUM
 
 
 cdef inline void exchange_rows(
-    Board* board, Network* network, Accumulator* a, Change* change, Change* end
+    Board* board, Network* network, Store a, Frame* now, Change* change, Change* end
 ) noexcept nogil:
     """The first layer. Each cell that changes is logged once."""
     cdef Pattern* patterns = board.rules.patterns
     cdef Features* x = network.of[0].rows
     cdef Features* o = network.of[1].rows
     cdef uint8_t[MAX_CELLS] seen
-    cdef int logged = a.now.logged
+    cdef int logged = now.logged
+    cdef Wide gain
     memset(seen, 0, board.cells)
     while change != end:
-        exchange(
-            log_vector(a, logged, change.cell).of,
-            x[patterns[change.before.of[0]].row].of, x[patterns[change.after.of[0]].row].of,
-            o[patterns[change.before.of[1]].row].of, o[patterns[change.after.of[1]].row].of,
+        gain = wide_add(
+            row_change(x, patterns[change.before.of[0]].row, patterns[change.after.of[0]].row),
+            row_change(o, patterns[change.before.of[1]].row, patterns[change.after.of[1]].row),
         )
+        add_to(log_vector(a, logged, change.cell), gain)
         logged += 1 - seen[change.cell]
         seen[change.cell] = 1
         change += 1
-    pool_changes(a, a.now.logged, logged, MAX_FEATURE, a.now.pool.of)
-    a.now.logged = logged
+    pool_changes(a, now.logged, logged, MAX_FEATURE, now.pool.of)
+    now.logged = logged
 
 
-cdef inline void convolve(Board* board, Convolution* weights, Accumulator* a, int first) noexcept nogil:
+cdef inline void convolve(Board* board, Convolution* weights, Store a, Frame* now, int first) noexcept nogil:
     """The second layer, for the cells that are in the log from `first` on."""
     cdef uint32_t[MAX_SIDE + 2] rows  # a bit for each of those cells, between two empty rows
     cdef uint32_t near
-    cdef int end = a.now.logged, logged = end, cell, y, i
+    cdef int end = now.logged, logged = end, side = board.side, cells = board.cells, start, cell, y, i
     memset(rows, 0, sizeof(rows))
     for i in range(first, end):
         rows[board.rows[a.logged_at[i]] + 1] |= 1 << board.columns[a.logged_at[i]]
-    for y in range(board.side):
+    for y in range(side):
         near = rows[y] | rows[y + 1] | rows[y + 2]
-        near = (near | near << 1 | near >> 1) & ((1 << board.side) - 1)
+        near = (near | near << 1 | near >> 1) & ((1 << side) - 1)
+        start = padded(board, 0, y)
         while near:
-            log_vector(a, logged, padded(board, lowest(near), y))
+            log_vector(a, logged, start + lowest(near))
             logged += 1
             near &= near - 1
     for i in range(first, end):
         cell = a.logged_at[i]
-        mix_features(weights, a.vectors + cell, log_vector(a, logged + i - first, board.cells + cell))
+        mix_features(weights, a.vectors + cell, log_vector(a, logged + i - first, cells + cell))
     for i in range(first, end):
         cell = a.logged_at[i]
-        spread_change(
-            weights, a.log + logged + i - first, a.vectors + board.cells + cell, spread_of(board, a, cell),
-            board.side + 1,
-        )
-    pool_changes(a, end, logged, MAX_SPREAD, a.now.pool.of + <int>FEATURES)
-    a.now.logged = logged + end - first
+        start = padded(board, board.columns[cell], board.rows[cell])
+        spread_change(weights, a.log + logged + i - first, a.vectors + cells + cell, a.vectors + start, side + 1)
+    pool_changes(a, end, logged, MAX_SPREAD, now.pool.of + <int>FEATURES)
+    now.logged = logged + end - first
 
 
 cdef void update_accumulator(State* s) noexcept nogil:
     cdef Accumulator* a = &s.accumulator
+    cdef Store store = Store(a.vectors, a.log, a.logged_at)
     cdef int first = a.now.logged
     if a.now.absorbed == s.changes:
         return
     assert a.now.absorbed < s.changes and a.depth <= s.board.cells
     a.frames[a.depth] = a.now
     a.depth += 1
-    exchange_rows(s.board, s.network, a, s.journal + a.now.absorbed, s.journal + s.changes)
+    exchange_rows(s.board, s.network, store, &a.now, s.journal + a.now.absorbed, s.journal + s.changes)
     if s.network.convolves:
-        convolve(s.board, &s.network.convolution, a, first)
+        convolve(s.board, &s.network.convolution, store, &a.now, first)
     a.now.absorbed, a.now.evaluated_for = s.changes, -1
 
 

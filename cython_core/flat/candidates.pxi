@@ -25,6 +25,15 @@ cdef int evaluate(State* s) noexcept nogil:
     return now.score
 
 
+cdef double draw_logit(State* s) noexcept nogil:
+    cdef double logit = s.network.draws.bias
+    cdef int i
+    evaluate(s)
+    for i in range(HIDDEN):
+        logit += s.network.draws.weights.of[i] * s.accumulator.now.hidden.of[i]
+    return logit
+
+
 cdef void list_near(State* s, Moves* moves) noexcept nogil:
     cdef uint32_t[64] nearness
     cdef Cells near

@@ -46,36 +46,43 @@ cdef struct Head:  # what the convolution adds to the last layers
     float[HIDDEN][HIDDEN] to_second
     Hidden second_bias, to_score
 
+cdef struct DrawHead:  # on the first hidden layer
+    Hidden weights
+    float bias
+
 cdef struct Stored:
     Weights weights
     Features[ROWS] x_rows  # added to x's alone, where the teams' rules differ
     Convolution convolution
     Head head
+    DrawHead draws
 
 cdef struct Network:
     Weights[2] of  # by team: o's has the halves swapped
     Convolution convolution
     Head[2] heads
+    DrawHead draws
     bint has_head, convolves
 
 
 cdef inline void copy_features(Features* to, Features* source) noexcept nogil:
-    shorts_store(to.of, shorts_load(source.of))
-    shorts_store(to.of + <int>HALF, shorts_load(source.of + <int>HALF))
+    wide_store(to.of, wide_load(source.of))
 
 
 cdef inline Shorts load_clipped(int16_t* source, int most) noexcept nogil:
     return shorts_min(shorts_max(shorts_load(source), shorts_of(0)), shorts_of(most))
 
 
-cdef inline void exchange(int16_t* cell, int16_t* a_out, int16_t* a_in, int16_t* b_out, int16_t* b_in) noexcept nogil:
-    """Replace two of a cell's rows."""
-    cdef Shorts a, b
-    cdef int i
-    for i in range(0, FEATURES, 16):
-        a = shorts_subtract(shorts_load(a_in + i), shorts_load(a_out + i))
-        b = shorts_subtract(shorts_load(b_in + i), shorts_load(b_out + i))
-        shorts_store(cell + i, shorts_add(shorts_load(cell + i), shorts_add(a, b)))
+cdef inline Wide clipped(Features* cell, int most) noexcept nogil:
+    return wide_min(wide_max(wide_load(cell.of), wide_of(0)), wide_of(most))
+
+
+cdef inline void add_to(Features* sums, Wide gain) noexcept nogil:
+    wide_store(sums.of, wide_add(wide_load(sums.of), gain))
+
+
+cdef inline Wide row_change(Features* rows, int old, int new) noexcept nogil:
+    return wide_subtract(wide_load(rows[new].of), wide_load(rows[old].of))
 
 
 cdef inline void mix_features(Convolution* weights, Features* cell, Features* out) noexcept nogil:
@@ -93,56 +100,33 @@ cdef inline void mix_features(Convolution* weights, Features* cell, Features* ou
     )
 
 
-cdef inline void add_to(int16_t* sums, Shorts gain) noexcept nogil:
-    shorts_store(sums, shorts_add(shorts_load(sums), gain))
-
-
-cdef inline Shorts weighed_change(int16_t* old, int16_t* new, int16_t* kernel) noexcept nogil:
+cdef inline Wide weighed_change(Features* old, Features* new, Features* kernel) noexcept nogil:
     """Each product is rounded by itself, so that the sums depend on the position alone and not on the way to it."""
-    cdef Shorts weight = shorts_load(kernel)
-    return shorts_subtract(shorts_scale(shorts_load(new), weight), shorts_scale(shorts_load(old), weight))
+    cdef Wide weight = wide_load(kernel.of)
+    return wide_subtract(wide_scale(wide_load(new.of), weight), wide_scale(wide_load(old.of), weight))
 
 
 cdef inline void spread_change(
     Convolution* weights, Features* old, Features* new, Features* sums, int row
 ) noexcept nogil:
     """Replace a cell's mix in its own sums and its neighbours'."""
-    cdef Shorts own, side, corner
-    cdef int i
-    for i in range(0, FEATURES, 16):
-        own = weighed_change(old.of + i, new.of + i, weights.kernels[0].of + i)
-        side = weighed_change(old.of + i, new.of + i, weights.kernels[1].of + i)
-        corner = weighed_change(old.of + i, new.of + i, weights.kernels[2].of + i)
-        add_to(sums[-row - 1].of + i, corner)
-        add_to(sums[-row].of + i, side)
-        add_to(sums[-row + 1].of + i, corner)
-        add_to((sums - 1).of + i, side)
-        add_to(sums[0].of + i, own)
-        add_to(sums[1].of + i, side)
-        add_to(sums[row - 1].of + i, corner)
-        add_to(sums[row].of + i, side)
-        add_to(sums[row + 1].of + i, corner)
+    cdef Wide own = weighed_change(old, new, weights.kernels), side = weighed_change(old, new, weights.kernels + 1)
+    cdef Wide corner = weighed_change(old, new, weights.kernels + 2)
+    add_to(sums - row - 1, corner)
+    add_to(sums - row, side)
+    add_to(sums - row + 1, corner)
+    add_to(sums - 1, side)
+    add_to(sums, own)
+    add_to(sums + 1, side)
+    add_to(sums + row - 1, corner)
+    add_to(sums + row, side)
+    add_to(sums + row + 1, corner)
 
 
 cdef inline Ints weigh(Ints total, Features* cell, int most, Features* weights) noexcept nogil:
     """Add the clipped numbers times the weights."""
     total = ints_add_products(total, load_clipped(cell.of, most), shorts_load(weights.of))
     return ints_add_products(total, load_clipped(cell.of + <int>HALF, most), shorts_load(weights.of + <int>HALF))
-
-
-cdef void dense(float* inputs, float* matrix, float* start, float* out) noexcept nogil:
-    """out = start + inputs @ matrix, with 32 of each. Two sets of sums keep the adders busy."""
-    cdef Floats[8] sums
-    cdef Floats x
-    cdef int i, j
-    for j in range(4):
-        sums[j], sums[4 + j] = floats_load(start + 8 * j), floats_of(0)
-    for i in range(0, 32, 2):
-        for j in range(8):
-            x = floats_of(inputs[i + j // 4])
-            sums[j] = floats_add(sums[j], floats_multiply(x, floats_load(matrix + 32 * i + 8 * j)))
-    for j in range(4):
-        floats_store(out + 8 * j, floats_add(sums[j], sums[4 + j]))
 
 
 cdef inline int rectified_score(Hidden* layer, Hidden* to_score) noexcept nogil:
@@ -199,7 +183,7 @@ cdef void set_up_network(Network* network, Stored* stored) noexcept nogil:
     cdef int i, j
     network.of[0] = network.of[1] = stored.weights
     network.heads[0] = network.heads[1] = stored.head
-    network.convolution = stored.convolution
+    network.convolution, network.draws = stored.convolution, stored.draws
     for j in range(ROWS):
         for i in range(FEATURES):
             network.of[0].rows[j].of[i] += stored.x_rows[j].of[i]

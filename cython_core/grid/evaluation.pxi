@@ -27,17 +27,13 @@ cdef inline void finish_context(State* s, Context* context, int level, uint64_t 
     assert level < s.shape.depth and (level == 0 or result_at(s, level, index) == PLAYING)
     cdef Net* net = s.accumulator.net
     cdef int16_t* biases
-    cdef int i
     context.index, context.evaluation = index, s.accumulator.evaluations
     if s.shape.depth > 1:
         apply(net, FROM_TARGET, level, context.features, HIDDEN, HIDDEN, False, context.as_target)
     if level + 1 < s.shape.depth:
         apply(net, TO_CHILD, level, context.features, HIDDEN, HIDDEN, False, context.as_parent)
         biases = net.layers[LEAF_CONTEXT if level + 2 == s.shape.depth else BLOCK_CONTEXT].biases[level + 1]
-        for i in range(0, HIDDEN, 16):
-            shorts_store(
-                context.as_parent + i, shorts_add_saturated(shorts_load(context.as_parent + i), shorts_load(biases + i))
-            )
+        wide_store(context.as_parent, wide_add_saturated(wide_load(context.as_parent), wide_load(biases)))
 
 
 cdef void evaluate_board(State* s, int16_t* board) noexcept nogil:
@@ -117,7 +113,7 @@ cdef void weigh_moves(State* s, Activations* activations, int16_t* kept) noexcep
     cdef int16_t[HIDDEN] from_block, features
     cdef int16_t* more
     cdef int16_t* out = features
-    cdef Shorts low, high
+    cdef Wide sums
     cdef Lines lines
     cdef Path path
     cdef Area target
@@ -128,24 +124,22 @@ cdef void weigh_moves(State* s, Activations* activations, int16_t* kept) noexcep
         if follow_path(s, activations.moves[i], &path, i == 0):
             more = context_of(s, leaves, path.index[leaves]).features
             apply(net, FROM_BLOCK, leaves, more, HIDDEN, HIDDEN, False, from_block)
-        low, high = shorts_load(from_block), shorts_load(from_block + 16)
+        sums = wide_load(from_block)
         lines = lines_through(&s.shape, path.step[leaves + 1], s.accumulator.scratch)
         completes_line = False
         while lines.first != lines.end:
             row = row_of_line(s, activations.moves[i], lines.first)
             completes_line |= row == 0
-            low = shorts_add_saturated(low, shorts_load(net.move_rows[row]))
-            high = shorts_add_saturated(high, shorts_load(net.move_rows[row] + 16))
+            sums = wide_add_saturated(sums, wide_load(net.move_rows[row]))
             lines.first += s.shape.length - 1
         if leaves:
             more = net.move_rows[SAME_BLOCK if sends_back(s, &path, &target, completes_line) else DEAD_LINE]
-            low, high = shorts_add_saturated(low, shorts_load(more)), shorts_add_saturated(high, shorts_load(more + 16))
+            sums = wide_add_saturated(sums, wide_load(more))
             more = context_of(s, target.level, target.index).as_target
-            low, high = shorts_add_saturated(low, shorts_load(more)), shorts_add_saturated(high, shorts_load(more + 16))
+            sums = wide_add_saturated(sums, wide_load(more))
         if kept != NULL:
             out = kept + i * HIDDEN
-        shorts_store(out, shorts_max(low, shorts_of(0)))
-        shorts_store(out + 16, shorts_max(high, shorts_of(0)))
+        wide_store(out, wide_max(sums, wide_of(0)))
         activations.logits[i] = max(-32767, min(dot(out, net.policy, HIDDEN) >> WEIGHT_SHIFT, 32767))
     find_best(activations)
 
@@ -192,27 +186,42 @@ cdef inline CachedEvaluation* cache_entry(State* s, uint64_t position) noexcept 
     return <CachedEvaluation*>(s.accumulator.cache + high_product(position, CACHE_BYTES // size) * size)
 
 
+cdef inline void find_last_layer(State* s, Activations* activations, int16_t* hidden) noexcept nogil:
+    """A wider area than one block has too many moves to ask."""
+    evaluate_board(s, activations.inputs + BOARD_PART)
+    cdef Context* area = context_of(s, s.now.area.level, s.now.area.index)
+    memcpy(activations.inputs + AREA_PART, area.features, sizeof(area.features))
+    if in_one_block(s):
+        activations.count = moves_to_weigh(s, activations.moves)
+        pool_moves(s, activations)
+    else:
+        activations.count = 0
+        memset(activations.inputs + LIKELY_PART, 0, 2 * HIDDEN * sizeof(int16_t))
+    apply(s.accumulator.net, VALUE_IN, s.now.area.level, activations.inputs, 5 * HIDDEN, HIDDEN, True, hidden)
+
+
 cdef int16_t* find_logits(State* s) noexcept nogil:
-    """The logits of the teams' expected scores, in UNITs. A wider area than one block has too many moves to ask."""
+    """The logits of the teams' expected scores, in UNITs."""
     cdef Activations activations
     cdef int16_t[HIDDEN] hidden
     cdef int16_t[2 * CHANNELS] outputs
     cdef CachedEvaluation* entry = cache_entry(s, key(s))
     if entry.key == key(s) | 1:
         return entry.by_seat
-    evaluate_board(s, activations.inputs + BOARD_PART)
-    memcpy(activations.inputs + AREA_PART, context_of(s, s.now.area.level, s.now.area.index).features, sizeof(hidden))
-    if in_one_block(s):
-        activations.count = moves_to_weigh(s, activations.moves)
-        pool_moves(s, &activations)
-        memcpy(entry.logits, activations.logits, activations.count * sizeof(int16_t))
-    else:
-        memset(activations.inputs + LIKELY_PART, 0, 2 * sizeof(hidden))
-    apply(s.accumulator.net, VALUE_IN, s.now.area.level, activations.inputs, 5 * HIDDEN, HIDDEN, True, hidden)
+    find_last_layer(s, &activations, hidden)
     apply(s.accumulator.net, VALUE_OUT, s.now.area.level, hidden, HIDDEN, 2 * CHANNELS, False, outputs)
+    memcpy(entry.logits, activations.logits, activations.count * sizeof(int16_t))
     memcpy(entry.by_seat, outputs, sizeof(entry.by_seat))
     entry.key = key(s) | 1
     return entry.by_seat
+
+
+cdef double draw_logit(State* s) noexcept nogil:
+    cdef Layer* head = &s.accumulator.net.layers[<int>DRAW_OUT]
+    cdef Activations activations
+    cdef int16_t[HIDDEN] hidden
+    find_last_layer(s, &activations, hidden)
+    return ((dot(hidden, head.weights, HIDDEN) >> WEIGHT_SHIFT) + head.biases[s.now.area.level][0]) / <double>UNIT
 
 
 cdef inline int evaluate(State* s) noexcept nogil:

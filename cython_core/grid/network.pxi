@@ -21,7 +21,7 @@ cdef enum:  # what a move is told of itself; the first rows are for its lines th
 
 cdef enum:  # the layers, in the order of LAYERS
     LEAF_IN, LEAF_OUT, BLOCK_IN, BLOCK_OUT, BOARD_FIRST, BOARD_SECOND, BOARD_CONTEXT, TO_CHILD, LEAF_CONTEXT
-    BLOCK_CONTEXT, FROM_BLOCK, FROM_TARGET, VALUE_IN, VALUE_OUT, LAYER_COUNT
+    BLOCK_CONTEXT, FROM_BLOCK, FROM_TARGET, VALUE_IN, VALUE_OUT, DRAW_OUT, LAYER_COUNT
 
 LAYERS = {  # inputs and outputs
     "leaf_in": (2 * CHANNELS, HIDDEN),
@@ -38,6 +38,7 @@ LAYERS = {  # inputs and outputs
     "from_target": (HIDDEN, HIDDEN),
     "value_in": (5 * HIDDEN, HIDDEN),
     "value_out": (HIDDEN, 2 * CHANNELS),
+    "draw_out": (HIDDEN, 1),
 }
 # A file's arrays of float32. A layer has a row for each input, and then one for each condition.
 SHAPES = {name: (size[0] + CONDITIONS, size[1]) for name, size in LAYERS.items()} | {

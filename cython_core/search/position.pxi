@@ -167,7 +167,8 @@ cdef class BaseTask:
 
     cdef Job job
     cdef BasePosition position  # a copy may borrow from it
-    cdef Worker* workers
+    cdef void* memory_of_workers
+    cdef Worker* workers  # from the start of a cache line
     cdef int threads
 
     def __dealloc__(self):
@@ -176,16 +177,17 @@ cdef class BaseTask:
     cdef void free_workers(self) noexcept:
         for thread in range(self.threads):
             release(&self.workers[thread].state)
-        free(self.workers)
-        self.workers = NULL
+        free(self.memory_of_workers)
+        self.memory_of_workers = self.workers = NULL
         self.threads = 0
 
     cdef int make_workers(self, BasePosition position, Job job) except -1:
         if job.threads != self.threads:
             self.free_workers()
-            self.workers = <Worker*>calloc(job.threads, sizeof(Worker))
-            if self.workers == NULL:
+            self.memory_of_workers = calloc(1, job.threads * sizeof(Worker) + 64)
+            if self.memory_of_workers == NULL:
                 raise MemoryError
+            self.workers = <Worker*>(<char*>self.memory_of_workers + -<size_t>self.memory_of_workers % 64)
             self.threads = job.threads
         self.job = job
         self.position = position

@@ -55,16 +55,6 @@ NF_INLINE int32_t ints_total(Ints a) {
     return _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
 }
 
-NF_INLINE Ints ints_half_totals(Ints a, Ints b, Ints c, Ints d) {
-    a = ints_add(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-    c = ints_add(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
-    return ints_add(_mm256_unpacklo_epi64(a, c), _mm256_unpackhi_epi64(a, c));
-}
-
-NF_INLINE Ints ints_fold(Ints a, Ints b) {
-    return ints_add(_mm256_blend_epi32(a, b, 0xF0), _mm256_permute2x128_si256(a, b, 0x21));
-}
-
 #if defined(__GNUC__)
 #define ints_keep(a) __asm__ volatile("" : "+x"(a))
 #else

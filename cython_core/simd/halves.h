@@ -49,9 +49,6 @@ SHIFT(Ints, ints_shift)
 ONE(Ints, ints_round, Floats)
 WHOLE(Ints, ints_add_products, (Ints sums, Shorts a, Shorts b),
       half_ints_add_products(sums.low, a.low, b.low), half_ints_add_products(sums.high, a.high, b.high))
-WHOLE(Ints, ints_half_totals, (Ints a, Ints b, Ints c, Ints d),
-      half_ints_totals(a.low, b.low, c.low, d.low), half_ints_totals(a.high, b.high, c.high, d.high))
-WHOLE(Ints, ints_fold, (Ints a, Ints b), half_ints_add(a.low, a.high), half_ints_add(b.low, b.high))
 NF_INLINE void ints_store_shorts(int16_t *to, Ints a) { half_shorts_store(to, half_shorts_narrow(a.low, a.high)); }
 NF_INLINE int32_t ints_total(Ints a) { return half_ints_total(half_ints_add(a.low, a.high)); }
 NF_INLINE int ints_bits(Ints mask) { return half_ints_bits(mask.low) | half_ints_bits(mask.high) << 4; }

@@ -53,7 +53,6 @@ NF_INLINE int half_shorts_bits(HalfShorts low, HalfShorts high) {
 #define half_ints_shift(a, bits) vshlq_s32(a, vdupq_n_s32(-(bits)))
 #define half_ints_round vcvtnq_s32_f32
 #define half_ints_total vaddvq_s32
-#define half_ints_totals(a, b, c, d) vpaddq_s32(vpaddq_s32(a, b), vpaddq_s32(c, d))
 
 NF_INLINE HalfInts half_ints_add_products(HalfInts sums, HalfShorts a, HalfShorts b) {
     return vaddq_s32(sums, vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)));

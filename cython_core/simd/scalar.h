@@ -56,7 +56,6 @@ INTS(shift, (HalfInts a, int bits), a.at[i] >> bits)
 INTS(add_products, (HalfInts sums, HalfShorts a, HalfShorts b),
      (int64_t)sums.at[i] + a.at[2 * i] * b.at[2 * i] + a.at[2 * i + 1] * b.at[2 * i + 1])
 INTS(round, (HalfFloats a), lrintf(a.at[i]))
-INTS(totals, (HalfInts a, HalfInts b, HalfInts c, HalfInts d), half_ints_total(i == 0 ? a : i == 1 ? b : i == 2 ? c : d))
 
 static inline void half_floats_store(float *to, HalfFloats a) { memcpy(to, &a, sizeof a); }
 FLOATS(of, (float n), n)

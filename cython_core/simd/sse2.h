@@ -54,12 +54,6 @@ NF_INLINE int32_t half_ints_total(HalfInts a) {
     return _mm_cvtsi128_si32(_mm_add_epi32(a, _mm_shuffle_epi32(a, 0xB1)));
 }
 
-NF_INLINE HalfInts half_ints_totals(HalfInts a, HalfInts b, HalfInts c, HalfInts d) {
-    a = _mm_add_epi32(_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b));
-    c = _mm_add_epi32(_mm_unpacklo_epi32(c, d), _mm_unpackhi_epi32(c, d));
-    return _mm_add_epi32(_mm_unpacklo_epi64(a, c), _mm_unpackhi_epi64(a, c));
-}
-
 #if defined(__GNUC__)
 #define ints_keep(a) __asm__ volatile("" : "+x"((a).low), "+x"((a).high))
 #endif

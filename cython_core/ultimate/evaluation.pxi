@@ -5,6 +5,7 @@
 cdef enum:
     SECOND_SHIFT = 8
     THIRD_SHIFT = 10
+    THIRD_ONE = 1 << 8
     VALUE_SHIFT = 18  # the value is a logit in these fractions
     POLICY_SHIFT = 16  # a move's odds are a power of two, in these fractions
     HINT_SHIFT = 12
@@ -19,62 +20,74 @@ cdef inline int differences(const uint16_t* a, const uint16_t* b) noexcept nogil
     return ~shorts_bits(shorts_equal(shorts_load(a), shorts_load(b))) & ALL
 
 
-cdef inline void swap_row(int16_t* sums, const int8_t* gone, const int8_t* come) noexcept nogil:
-    cdef Shorts change
-    cdef int i
-    for i in range(0, FIRST, 16):
-        change = shorts_subtract(shorts_load_bytes(come + i), shorts_load_bytes(gone + i))
-        shorts_store(sums + i, shorts_add(shorts_load(sums + i), change))
-
-
-cdef inline void rectify(const int16_t* sums, const int16_t* wide, const int8_t* row, int16_t* out) noexcept nogil:
-    cdef Shorts total
-    cdef int i
-    for i in range(0, FIRST, 16):
-        total = shorts_add(shorts_add(shorts_load(sums + i), shorts_load(wide + i)), shorts_load_bytes(row + i))
-        shorts_store(out + i, shorts_max(total, shorts_of(0)))
-
-
-cdef void activate(State* s) noexcept nogil:
+cdef inline void activate(State* s, int width) noexcept nogil:
     """Update the mover's sums by the blocks that have changed since it was last asked, and finish the first layer."""
     cdef Accumulators* cache = &s.accumulators
-    cdef Net* net = &cache.net
-    cdef int team = turn(s), target = s.now.board.target, threats = line_threats(&s.now.board), at, sign, i
+    cdef Weights* w = cache.net.weights
+    cdef int team = turn(s), target = s.now.board.target, threats = line_threats(&s.now.board), at, i
     cdef Accumulator* held = &cache.of_team[team]
     cdef int changed = differences(held.patterns, s.now.patterns)
-    cdef int8_t* target_row = row_of(net, FREE, s.now.patterns[target] ^ team)
+    cdef int8_t* rows = cache.net.rows
+    cdef int8_t* target_row = rows + ((s.now.patterns[target] ^ team) * SLOTS + FREE) * width
     cdef int8_t* gone
-    cdef int16_t* threat_row
+    cdef int8_t* come
+    cdef Wide[FIRST >> 5] sums
+    cdef Wide more
     prefetch(target_row)
-    prefetch(target_row + CACHE_LINE)
+    prefetch(target_row + width - 1)
+    for i in range(width // 32):
+        sums[i] = wide_load(held.sums + 32 * i)
     while changed:
         at = lowest(changed)
-        gone = row_of(net, at, held.patterns[at] ^ team)
-        swap_row(held.sums, gone, row_of(net, at, s.now.patterns[at] ^ team))
+        gone = rows + ((held.patterns[at] ^ team) * SLOTS + at) * width
+        come = rows + ((s.now.patterns[at] ^ team) * SLOTS + at) * width
+        for i in range(width // 32):
+            sums[i] = wide_add(sums[i], wide_subtract(wide_load_bytes(come + 32 * i), wide_load_bytes(gone + 32 * i)))
         changed &= changed - 1
     memcpy(held.patterns, s.now.patterns, sizeof(held.patterns))
     changed = threats ^ held.threats
     held.threats = threats
     while changed:
         at = lowest(changed)
-        sign = 2 * (threats >> at & 1) - 1
-        threat_row = net.weights.threats[at]
-        for i in range(FIRST):
-            held.sums[i] += sign * threat_row[i]
+        for i in range(width // 32):
+            more = wide_load(w.threats[at] + 32 * i)
+            sums[i] = wide_add(sums[i], more) if threats >> at & 1 else wide_subtract(sums[i], more)
         changed &= changed - 1
-    rectify(held.sums, net.weights.targets[target], target_row, cache.active)
+    for i in range(width // 32):
+        more = wide_add(wide_load(w.targets[target] + 32 * i), wide_load_bytes(target_row + 32 * i))
+        wide_store(held.sums + 32 * i, sums[i])
+        wide_store(cache.active + 32 * i, wide_max(wide_add(sums[i], more), wide_of(0)))
     cache.position = key(s)
 
 
-cdef int evaluate(State* s) noexcept nogil:
+cdef inline void run_layers(State* s, int16_t* third, int width) noexcept nogil:
     cdef Weights* w = s.accumulators.net.weights
     cdef int16_t[SECOND] second
+    activate(s, width)
+    layer_with_biases(s.accumulators.active, width, w.second[0], w.second_biases, SECOND, SECOND_SHIFT, 0, second)
+    layer_with_biases(second, SECOND, w.third[0], w.third_biases, THIRD, THIRD_SHIFT, 0, third)
+
+
+cdef int evaluate(State* s) noexcept nogil:
+    cdef Net* net = &s.accumulators.net
     cdef int16_t[THIRD] third
-    activate(s)
-    layer_by_rows(s.accumulators.active, FIRST, w.second[0], w.second_biases, SECOND, SECOND_SHIFT, 0, second)
-    layer_by_rows(second, SECOND, w.third[0], w.third_biases, THIRD, THIRD_SHIFT, 0, third)
-    cdef int score = <int64_t>(dot(third, w.value, THIRD) + w.value_bias[0]) * CP_SCALE >> VALUE_SHIFT
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+    if net.width == NARROW:  # as a constant, the width lets the compiler unroll every loop
+        run_layers(s, third, NARROW)
+    else:
+        run_layers(s, third, FIRST)
+    cdef int64_t logit = dot(third, net.weights.value, THIRD) + net.weights.value_bias[0]
+    return max(-MAX_EVALUATION, min(logit * CP_SCALE >> VALUE_SHIFT, MAX_EVALUATION))
+
+
+cdef double draw_logit(State* s) noexcept nogil:
+    cdef DrawHead* head = s.accumulators.net.draws
+    cdef int16_t[THIRD] third
+    cdef double logit = head.bias
+    cdef int i
+    run_layers(s, third, s.accumulators.net.width)
+    for i in range(THIRD):
+        logit += head.weights[i] * third[i] / <double>THIRD_ONE
+    return logit
 
 
 cdef inline void update_accumulator(State* s) noexcept nogil:
@@ -86,13 +99,13 @@ cdef inline void expected_scores(State* s, double* scores) noexcept nogil:
     scores[turn(s) ^ 1] = 1 - scores[turn(s)]
 
 
-cdef inline float odds_of(State* s, int block, int cell) noexcept nogil:
+cdef inline float odds_of(State* s, int block, int cell, int width) noexcept nogil:
     assert s.accumulators.position == key(s)
     cdef Net* net = &s.accumulators.net
     cdef int move = 9 * block + cell
     cdef int hints = net.hints[(s.now.patterns[block] ^ turn(s)) * HINTS + cell]
     hints += net.hints[(s.now.patterns[cell] ^ turn(s)) * HINTS + 9]
-    cdef int power = dot(s.accumulators.active, net.weights.policy[move], FIRST) + net.weights.policy_biases[move]
+    cdef int power = dot(s.accumulators.active, net.weights.policy[move], width) + net.weights.policy_biases[move]
     power = max(-60 * (1 << POLICY_SHIFT), min(power + hints * (1 << HINT_SHIFT), 60 << POLICY_SHIFT))
     cdef int32_t bits = (power + (127 << POLICY_SHIFT)) << 23 - POLICY_SHIFT  # straight lines between powers of two
     cdef float odds
@@ -101,18 +114,25 @@ cdef inline float odds_of(State* s, int block, int cell) noexcept nogil:
 
 
 cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+    if s.accumulators.net.width == NARROW:
+        weigh_moves(s, out, NARROW)
+    else:
+        weigh_moves(s, out, FIRST)
+
+
+cdef inline void weigh_moves(State* s, Choices* out, int width) noexcept nogil:
     """Every move that does not lose at once, or else any one move."""
     cdef Board* b = &s.now.board
     cdef int blocks = allowed_blocks(b), danger = finishing_blocks(b, b.turn ^ 1), count = 0, block, cells
     if s.accumulators.position != key(s):
-        activate(s)
+        activate(s, width)
     if b.by_count and popcount(b.open) == 1:  # closing the last block may lose sooner than any other move
         danger = 0
     while blocks:
         block = lowest(blocks)
         cells = safe_cells(b, block, danger)
         while cells:
-            out.items[count] = Choice(9 * block + lowest(cells), odds_of(s, block, lowest(cells)))
+            out.items[count] = Choice(9 * block + lowest(cells), odds_of(s, block, lowest(cells), width))
             count += 1
             cells &= cells - 1
         blocks &= blocks - 1

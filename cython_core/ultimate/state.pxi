@@ -9,8 +9,8 @@ cdef struct Undo:
     uint64_t sum  # of each block's pattern times the block's factor
 
 cdef struct State:
+    Accumulators accumulators  # first, where a worker's vectors lie on cache lines
     Undo now
-    Accumulators accumulators
 
 cdef uint64_t[9] FACTORS = [mix(block + 1) | 1 for block in range(9)]
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cython_core import DRAW, PLAYING
+
 MAX_RANKED = 16
 GAP_UNIT = 50
 PLY = np.dtype(  # cython_core/ply.pxd describes the fields
@@ -75,6 +77,16 @@ class Games:
         """The movers' expected scores."""
         scores: NDArray[np.float32] = self.plies["values"][sample.plies, turns]
         return scores
+
+    @cached_property
+    def _explored_so_far(self) -> Indices:
+        return np.concatenate([[0], np.cumsum(self.plies["explored"], dtype=np.int64)])
+
+    def draws(self, sample: Sample) -> NDArray[np.bool_]:
+        """Two rows: whether the game was drawn; and whether it was played out from there on with no random move."""
+        results, ends = self.results[sample.games], (self.starts + self.lengths)[sample.games]
+        in_earnest = self._explored_so_far[ends] == self._explored_so_far[sample.plies]
+        return np.array([results == DRAW, in_earnest & (results != PLAYING)])
 
     def shuffled(self, size: int, rng: np.random.Generator, per_game: int = 1) -> Iterator[Sample]:
         """Each position once, in batches of about that size. Several from one game save replaying it."""

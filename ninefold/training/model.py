@@ -15,6 +15,7 @@ from engine.errors import InputError
 from ninefold.training.games import GAP_UNIT, Games, Sample
 
 Shapes = Mapping[str, tuple[int, ...]]
+DRAW_WEIGHT = 0.05  # results are noisy, and the search has no use for draws
 BEST, UNRANKED = -1, 255
 """A move's gap as the core's batches give it, beside those of the ranked moves."""
 
@@ -34,6 +35,8 @@ class Model(nn.Module, ABC):
     """The learning rate from random weights, before it begins to fall."""
     widths: ClassVar[tuple[int, ...]]
     """What `--width` may be, the usual one first."""
+    added: ClassVar[tuple[str, ...]] = ()
+    """The parameters that a file of version 1 does not have."""
 
     def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
         """With random weights. `shapes` are those of a file that it is about to take, or none."""
@@ -86,14 +89,21 @@ class Model(nn.Module, ABC):
         return arrays | {"packed": Array("U8", (len(packed),), packed)} if packed else arrays
 
     def take(self, arrays: Mapping[str, Array]) -> None:
-        """Start from a network's file."""
-        own = self.state_dict()
+        """Start from a network's file. What an earlier design lacks keeps its first values, which change nothing."""
+        own = {name: value for name, value in self.state_dict().items() if name in arrays or name not in self.added}
         if any(name not in arrays or arrays[name][:2] != ("F32", tuple(own[name].shape)) for name in own):
             self.unpack(arrays["packed"].data if "packed" in arrays else b"")
         else:
-            self.load_state_dict(
-                {name: torch.tensor(np.frombuffer(arrays[name].data, "<f4")).view_as(own[name]) for name in own}
-            )
+            for name, value in own.items():
+                value.copy_(torch.tensor(np.frombuffer(arrays[name].data, "<f4")).view_as(value))
+
+    def draw_loss(self, logits: Tensor, scores: Tensor, games: Games, sample: Sample, teams: int = 2) -> Tensor:
+        """A logit is of the chance of a draw, as a share of the most that the mover's score leaves room for."""
+        drawn, known = self.tensor(games.draws(sample))
+        chances = logits.sigmoid() * torch.minimum(scores, (1 - scores) / (teams - 1)) * teams
+        surprises = -torch.where(drawn, chances, 1 - chances).clamp_min(1e-6).log()
+        mean: Tensor = (surprises * known).sum() / known.sum().clamp_min(1)
+        return DRAW_WEIGHT * mean
 
     def value_losses(self, logits: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
         """For two teams: the cross-entropy of the movers' expected scores, and their mean squared error."""
@@ -125,6 +135,10 @@ def matrix(rows: int, columns: int, gain: float = 1) -> nn.Parameter:
 
 def vector(size: int, value: float = 0) -> nn.Parameter:
     return nn.Parameter(torch.full([size], float(value)))
+
+
+def floats(values: Tensor) -> bytes:
+    return values.detach().cpu().numpy().astype("<f4").tobytes()
 
 
 def integers(values: Tensor, dtype: str) -> bytes:

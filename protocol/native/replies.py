@@ -4,7 +4,7 @@ from engine.events import Info, Progress, Solved, Tally, Unsolved
 from engine.game import TEAM_LETTERS, TEAM_NAMES, Game
 from engine.options import SWITCH, Option
 from engine.session import Session
-from engine.values import team_values
+from engine.values import team_values, win_draw_loss
 
 
 def milliseconds(seconds: float) -> int:
@@ -27,7 +27,7 @@ def option_line(option: Option) -> str:
 
 
 def info_lines(info: Info, session: Session) -> str:
-    """The session's options say whether the lines are numbered, and whether they give every team's value."""
+    """The session's options say whether the lines are numbered, and what they give beside the value."""
     game, numbered = session.game, session.settings.multipv > 1
     start = "info" if info.depth is None else f"info depth {info.depth}"
     start += f" nodes {info.nodes} time {milliseconds(info.seconds)} nps {rate(info.nodes, info.seconds)}"
@@ -37,6 +37,8 @@ def info_lines(info: Info, session: Session) -> str:
         multipv = f" multipv {rank}" if numbered else ""
         shares = team_values(game, line, session.weights) if session.settings.showvalues == "true" else []
         values = " values" * bool(shares) + "".join(f" {share:.6f}" for share in shares)
+        if session.settings.showwdl == "true" and not game.has_dice:
+            score += " wdl {} {} {}".format(*win_draw_loss(game, line, session.weights))
         moves = " ".join(map(game.spell, line.moves))
         texts.append(f"{start} score {score} value {line.value:.6f}{values}{multipv} pv {moves}")
     return "\n".join(texts or [start]) + (f"\n{progress_line(info.progress, game)}" if info.progress else "")

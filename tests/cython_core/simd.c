@@ -3,12 +3,12 @@
 
 #include "layers.h"
 
-enum { ROUNDS = 2000, LENGTH = 48, ROWS = 32 };
+enum { ROUNDS = 2000, LENGTH = 64, ROWS = 32 };
 
 static uint64_t state;
 static int16_t s[ROWS * LENGTH + 3 * LENGTH], out[ROWS];
 static int32_t n[ROWS];
-static float f[16];
+static float f[16], matrix[ROWS * ROWS], sums[ROWS];
 
 static int16_t next(void) { /* extremes and equal lanes must be common */
     static const int16_t special[] = {0, 1, -1, INT16_MAX, INT16_MIN, 255};
@@ -23,6 +23,12 @@ static void deal(void) {
     memset(out, 0, sizeof out);
 }
 
+static void dense(void) {
+    for (int i = 0; i < ROWS * ROWS; i++) matrix[i] = s[i] / 7.0f;
+    nf_dense(matrix + 5, matrix, matrix + 99, sums);
+    for (int i = 0; i < ROWS; i++) memcpy(out + i, sums + i, sizeof *out); /* the low bits show the rounding */
+}
+
 #define CHECK(name, statement) do { \
     uint64_t digest = state = 1; \
     for (int round = 0; round < ROUNDS; round++) { \
@@ -34,11 +40,14 @@ static void deal(void) {
 } while (0)
 
 #define SHORTS(name, ...) CHECK(#name, shorts_store(out, name(__VA_ARGS__)))
+#define WIDE(name, ...) CHECK(#name, wide_store(out, name(__VA_ARGS__)))
 #define INTS(name, ...) CHECK(#name, ints_store(out, name(__VA_ARGS__)))
 #define FLOATS(name, ...) CHECK(#name, float got[8]; floats_store(got, name(__VA_ARGS__)); memcpy(out, got, sizeof got))
 #define NUMBER(name, ...) CHECK(#name, int32_t got = name(__VA_ARGS__); memcpy(out, &got, sizeof got))
 #define A shorts_load(s + 1)
 #define B shorts_load(s + 20)
+#define V wide_load(s + 1)
+#define W wide_load(s + 40)
 #define I ints_load(n)
 #define J ints_load(n + 9)
 #define X floats_load(f)
@@ -77,8 +86,6 @@ int main(void) {
     INTS(ints_shift, I, 7);
     INTS(ints_add_products, I, A, B);
     INTS(ints_round, X);
-    INTS(ints_half_totals, I, J, ints_load(n + 17), ints_load(n + 22));
-    INTS(ints_fold, I, J);
     NUMBER(ints_total, I);
     NUMBER(ints_bits, ints_shift(I, 31));
     FLOATS(floats_of, f[0]);
@@ -92,7 +99,17 @@ int main(void) {
     FLOATS(floats_min, X, Y);
     FLOATS(floats_root, floats_max(X, floats_of(1)));
     NUMBER(nf_dot, s, s + LENGTH, LENGTH);
-    CHECK("nf_layer_by_rows", nf_layer_by_rows(s, LENGTH, s + LENGTH, n, ROWS, 15, -99, out));
-    CHECK("nf_layer_by_pairs", nf_layer_by_pairs(s, LENGTH, s + 2 * LENGTH, s + LENGTH, ROWS, 16, -99, out));
+    WIDE(wide_of, s[0]);
+    WIDE(wide_load, s + 3);
+    WIDE(wide_load_bytes, (const int8_t *)s + 1);
+    WIDE(wide_add, V, W);
+    WIDE(wide_add_saturated, V, W);
+    WIDE(wide_subtract, V, W);
+    WIDE(wide_scale, V, W);
+    WIDE(wide_min, V, W);
+    WIDE(wide_max, V, W);
+    CHECK("nf_dense", dense());
+    CHECK("nf_layer_with_biases", nf_layer_with_biases(s, LENGTH, s + LENGTH, n, ROWS >> round % 2, 15, -99, out));
+    CHECK("nf_layer_by_pairs", nf_layer_by_pairs(s, LENGTH, s + 2 * LENGTH, s + LENGTH, ROWS >> round % 2, 16, -99, out));
     return 0;
 }

@@ -10,8 +10,8 @@ from cython_core import DRAW, PLAYING
 from engine.errors import InputError
 from engine.memory import allocate
 from engine.registry import new_game
-from ninefold.training.tasks import finished
 from tests.driver import replies
+from tests.tasks import finished
 
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 VECTORS = Path(__file__).parents[1] / "vectors/renju.tsv"

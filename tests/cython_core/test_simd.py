@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cython_core.cpu import has_avx2
+from cython_core.cpu import has_avx2, has_avx512
 
 SOURCE = Path(__file__).with_name("simd.c")
 CORE = Path(__file__).parents[2] / "cython_core"
@@ -38,8 +38,8 @@ def scalar(tmp_path_factory):
 
 
 def test_every_operation_is_checked(scalar):
-    declared = set(re.findall(r"\b((?:shorts|ints|floats)_\w+|nf_\w+)[(\"]", (CORE / "simd.pxd").read_text()))
-    assert declared - {"shorts_store", "ints_store", "floats_store"} == set(scalar)
+    declared = set(re.findall(r"\b((?:shorts|ints|floats|wide)_\w+|nf_\w+)[(\"]", (CORE / "simd.pxd").read_text()))
+    assert declared - {"shorts_store", "ints_store", "floats_store", "wide_store"} == set(scalar)
     assert len(set(scalar.values())) == len(scalar)
 
 
@@ -50,6 +50,11 @@ def test_the_form_for_any_processor_of_this_kind(scalar, tmp_path):
 @pytest.mark.skipif(not has_avx2(), reason="the processor lacks AVX2")
 def test_avx2(scalar, tmp_path):
     assert digests(tmp_path, [*COMPILER, "-mavx2"]) == ("AVX2", scalar)
+
+
+@pytest.mark.skipif(not has_avx512(), reason="the processor lacks AVX-512 with VNNI")
+def test_avx512(scalar, tmp_path):
+    assert digests(tmp_path, [*COMPILER, "-mavx512bw", "-mavx512vnni"]) == ("AVX-512", scalar)
 
 
 @pytest.mark.skipif(

@@ -143,8 +143,8 @@ def test_a_selective_search_claims_only_wins_and_losses_that_the_general_solver_
     assert claims > 15
 
 
-@pytest.mark.skipif(not cython_core.vectorised(), reason="only the portable build runs here")
-def test_both_builds_give_the_same_answers(spec):
+@pytest.mark.skipif(not cython_core.vector_builds(), reason="only the portable build runs here")
+def test_all_builds_give_the_same_answers(spec):
     def answers(module):
         rng = Random(3)
         for _ in range(6):
@@ -155,7 +155,9 @@ def test_both_builds_give_the_same_answers(spec):
                 for search in (module.AlphaBeta, module.TreeSearch):
                     yield finished(search(bytearray(1 << 18)), position, max_nodes=1000).lines()
 
-    assert list(answers(KERNEL)) == list(answers(import_module("cython_core.ultimate")))
+    portable = list(answers(import_module("cython_core.ultimate")))
+    for build in cython_core.vector_builds():
+        assert list(answers(import_module(f"cython_core.{build}.ultimate"))) == portable
 
 
 def test_the_shipped_network_knows_the_game(spec):

@@ -77,7 +77,7 @@ BAD_FILES = {
     "lengthened": (DEFAULT + b"\n", "cut short or damaged"),
     "one bit": (DEFAULT[:-9] + bytes([DEFAULT[-9] ^ 1]) + DEFAULT[-8:], "cut short or damaged"),
     "renamed": (with_header(lambda header: header["__metadata__"].update(games="S3 N3")), "cut short or damaged"),
-    "newer": (with_header(lambda header: header["__metadata__"].update(version="2")), "format version 2"),
+    "newer": (with_header(lambda header: header["__metadata__"].update(version="3")), "format version 3"),
     "other kind": (Weights("chess", (), {}).to_bytes(), "of the kind chess"),
     "other shapes": (Weights("grid", (), {"policy": Array("F32", (1,), bytes(4))}).to_bytes(), "the shapes"),
     "other kernel's": (Weights("ultimate", (), shipped("gomoku").arrays).to_bytes(), "the shapes"),

@@ -38,6 +38,7 @@ def test_handshake(word):
         "Ponder": "false",
         "Notation": "xy",
         "ShowValues": "false",
+        "ShowWDL": "false",
     }
 
 

@@ -10,7 +10,7 @@ from ninefold.training.bags import Bags
 from ninefold.training.flat.batch import Minibatch, make_batch
 from ninefold.training.flat.convolution import convolve
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import Losses, Model, Shapes, integers, matrix, policy_losses
+from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
 
 HALF, FEATURES, HIDDEN, ROWS = 16, 32, 32, 496
 FEATURE_UNIT, MAX_FEATURE = 128, 511
@@ -30,6 +30,7 @@ class Network(Model):
     batch_size = 512
     rate = 4e-3
     widths = (FEATURES,)
+    added = ("to_draw", "draw_bias")
 
     def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
         super().__init__(kind, width, shapes)
@@ -47,6 +48,7 @@ class Network(Model):
         self.rank_bias = nn.Parameter(0.3 * torch.randn(2 * FEATURES))
         self.x_rows = nn.Parameter(torch.zeros(ROWS, FEATURES))  # these two learn only from Renju
         self.x_bias = nn.Parameter(torch.zeros(HIDDEN))
+        self.to_draw, self.draw_bias = vector(HIDDEN), vector(1)
 
     def pattern_rows(self, batch: Minibatch) -> Tensor:
         patterns = self.tensor(batch.patterns)
@@ -60,8 +62,8 @@ class Network(Model):
         rows: Tensor = own + other.roll(HALF, 1) + self.bias.repeat(2) / batch.cells.shape[1]
         return rows
 
-    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
-        """The logit of each mover's score, and those of the batch's moves."""
+    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of each mover's score, of the batch's moves, and of draws."""
         spec, movers = batch.spec, self.tensor(batch.turns).long()
         features = hardtanh(Bags.of(batch.cells).add_up(self.pattern_rows(batch)), 0, MAX_FEATURE / FEATURE_UNIT)
         pools = Bags.of(batch.boards).add_up(features)
@@ -81,7 +83,8 @@ class Network(Model):
         weights = Bags.of(batch.moves[:, None] // spec.cells).add_up(
             (hidden @ self.to_rank + self.rank_bias)[:, :width]
         )
-        return torch.cat([hidden, second], 1) @ self.to_score, (weights * cells).sum(1)
+        draws = hidden @ self.to_draw + self.draw_bias
+        return torch.cat([hidden, second], 1) @ self.to_score, (weights * cells).sum(1), draws
 
     def samples_per_batch(self, games: Games) -> int:
         spec = parse_spec(games.spec)
@@ -89,21 +92,18 @@ class Network(Model):
 
     def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
         batch = make_batch(games, sample, POLICY_ONE_IN if torch.is_grad_enabled() else 1)
-        logits, ranks = self(batch)
-        value, error = self.value_losses(logits, self.tensor(games.scores(sample, batch.turns)))
+        (logits, ranks, draws), scores = self(batch), self.tensor(games.scores(sample, batch.turns))
+        value, error = self.value_losses(logits, scores)
         positions = self.tensor(batch.moves // batch.spec.cells).long()
         policy, surprise = policy_losses(ranks, self.tensor(batch.gaps), positions, len(logits), HEAT)
-        return Losses(value + POLICY_WEIGHT * policy, error, surprise)
+        return Losses(value + POLICY_WEIGHT * policy + self.draw_loss(draws, scores, games, sample), error, surprise)
 
     def constrain(self) -> None:
         self.kernels.data.clamp_(-1.99, 1.99)
         self.mix.data.clamp_(-7.99, 7.99)
 
     def packed(self) -> bytes:
-        """The structs Weights and Convolution."""
-
-        def floats(values: Tensor) -> bytes:
-            return values.detach().cpu().numpy().astype("<f4").tobytes()
+        """The struct Stored."""
 
         def inputs(part: slice, unit: int) -> list[bytes]:
             return [
@@ -125,5 +125,6 @@ class Network(Model):
             integers(self.spread_bias.repeat(2) * SPREAD_UNIT + 4.5, "<i2"),  # nine products are each rounded down
             *inputs(slice(FEATURES, None), SPREAD_UNIT),
             *(floats(part) for part in (self.x_bias, self.to_second, self.second_bias, scores[1])),
+            *(floats(part) for part in (self.to_draw, self.draw_bias)),
         ]
         return MAGIC + b"".join(parts)

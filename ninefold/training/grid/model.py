@@ -17,6 +17,7 @@ POTENTIAL_SCALE, MAX_SUMMED_LINES = 64, 512
 LEAST_CHANCE = 1e-9
 MAX_WEIGHT, MAX_ACTIVATION = 7.9, 31  # what the core's 16 bits hold
 VALUE_WEIGHT = 4  # beside the policy's loss
+FIRST_GAINS = {"value_out": 0.1, "draw_out": 0}
 PLIES_PER_SAMPLE = 60  # a longer game gives a batch several positions
 
 
@@ -48,6 +49,7 @@ class Network(Model):
     batch_size = 512
     rate = 5e-3
     widths = (32,)
+    added = ("draw_out",)
     move_rows: Tensor
     policy: Tensor
     decided: Tensor
@@ -56,7 +58,7 @@ class Network(Model):
         super().__init__(kind, width, shapes)
         core = load(kind)
         for name, (inputs, outputs) in core.LAYERS.items():
-            weights = torch.randn(inputs, outputs) / min(inputs, 64) ** 0.5 * (0.1 if name == "value_out" else 1)
+            weights = torch.randn(inputs, outputs) / min(inputs, 64) ** 0.5 * FIRST_GAINS.get(name, 1)
             self.register_parameter(name, nn.Parameter(torch.cat([weights, torch.zeros(CONDITIONS, outputs)])))
         for name in ("move_rows", "policy", "decided"):
             self.register_parameter(name, nn.Parameter(0.1 * torch.randn(core.SHAPES[name])))
@@ -116,8 +118,8 @@ class Network(Model):
             contexts.append(rectified(self.layer(name, setting, conditions[level]) + above))
         return board, contexts
 
-    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
-        """The logarithms of each seat's expected score, and of each move's chance of being best."""
+    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor, Tensor]:
+        """The logarithms of each seat's expected score and of each move's chance of being best; the logits of draws."""
         board, contexts = self.way_down(batch)
         conditions, leaves = batch.conditions, batch.spec.depth - 1
         firsts = torch.tensor([0, *accumulate(map(len, contexts))], device=self.device)
@@ -142,19 +144,21 @@ class Network(Model):
         area_context = torch.cat(contexts).index_select(0, firsts[level] + area)
         inputs = torch.cat([board, area_context, pooled * (level == leaves)[:, None]], 1)
         hidden = rectified(self.layer("value_in", inputs, conditions[level]))
-        return self.layer("value_out", hidden, conditions[level])[:, : batch.spec.teams].log_softmax(1), policy
+        values = self.layer("value_out", hidden, conditions[level])[:, : batch.spec.teams].log_softmax(1)
+        return values, policy, self.layer("draw_out", hidden, conditions[level]).flatten()
 
     def samples_per_game(self, games: Games) -> int:
         return 1 + len(games.plies) // len(games.lengths) // PLIES_PER_SAMPLE
 
     def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
         batch = make_batch(games, sample, int(rng.integers(2**63)), self.device)
-        values, policy = self(batch)
+        values, policy, draws = self(batch)
         totals = batch.odds.new_zeros(len(values)).index_add_(0, batch.moves[0], batch.odds)
         targets = batch.odds / totals.clamp_min(1e-9)[batch.moves[0]]
         value_loss, policy_loss = -(batch.values * values).sum() / len(values), -(targets @ policy) / len(values)
         error = (values[:, 0].detach().exp() - batch.values[:, 0]).square().mean()
-        return Losses(VALUE_WEIGHT * value_loss + policy_loss, error, policy_loss.detach())
+        draw_loss = self.draw_loss(draws, batch.values[:, 0], games, sample, batch.spec.teams)
+        return Losses(VALUE_WEIGHT * (value_loss + draw_loss) + policy_loss, error, policy_loss.detach())
 
     def constrain(self) -> None:
         for parameter in self.parameters():

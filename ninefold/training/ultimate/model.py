@@ -10,10 +10,11 @@ from torch import Tensor, nn
 from cython_core import load
 from ninefold.training.bags import Bags
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import Losses, Model, Shapes, integers, matrix, policy_losses, vector
+from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
 from ninefold.training.ultimate.batch import FLAGS, LEFT_OUT, MOVES, SLOTS, make_batch
 
-ENCODER, CODE, FIRST, SECOND, THIRD, HINTS = 64, 32, 128, 16, 32, 10
+ENCODER, DEEPER, CODE, SECOND, THIRD, HINTS = 64, 96, 32, 16, 32, 10
+FIRST, NARROW = 128, 64
 BITS = np.arange(512)[:, None] >> np.arange(9) & 1
 LINES = BITS[[0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]]
 POLICY_WEIGHT = 0.03  # the first layer should serve the value above all
@@ -49,24 +50,33 @@ def pattern_features(device: torch.device) -> Tensor:
 class Network(Model):
     batch_size = 4096
     rate = 4e-3
-    widths = (FIRST,)
+    widths = (FIRST, NARROW)
+    added = ("deeper", "deeper_bias", "deeper_code", "draw", "draw_bias")
 
     def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
         super().__init__(kind, width, shapes)
         self.encoder = matrix(pattern_features(torch.device("cpu")).shape[1], ENCODER, 1.4)
         self.encoder_bias, self.code = vector(ENCODER), matrix(ENCODER, CODE)
-        self.first, self.flags = matrix(SLOTS * CODE, FIRST, 0.7), matrix(FLAGS, FIRST, 0.7)
-        self.second, self.second_bias = matrix(FIRST, SECOND), vector(SECOND, 0.3)
+        self.deeper, self.deeper_bias = matrix(ENCODER, DEEPER, 1.4), vector(DEEPER)
+        self.deeper_code = matrix(DEEPER, CODE, 0)
+        self.first, self.flags = matrix(SLOTS * CODE, width, 0.7), matrix(FLAGS, width, 0.7)
+        self.second, self.second_bias = matrix(width, SECOND), vector(SECOND, 0.3)
         self.third, self.third_bias = matrix(SECOND, THIRD), vector(THIRD, 0.1)
         self.value, self.value_bias = matrix(THIRD, 1, 0.1), vector(1)
-        self.policy, self.policy_bias = matrix(FIRST, 81, 0.1), vector(81)
+        self.policy, self.policy_bias = matrix(width, 81, 0.1), vector(81)
         self.hints = matrix(CODE, HINTS, 0.1)
+        self.draw, self.draw_bias = vector(THIRD), vector(1)
+
+    @classmethod
+    def width_in(cls, shapes: Shapes) -> int:
+        return NARROW if shapes.get("second") == (NARROW, SECOND) else FIRST
 
     def codes(self, features: Tensor) -> Tensor:
-        return (features @ self.encoder + self.encoder_bias).relu() @ self.code
+        hidden = (features @ self.encoder + self.encoder_bias).relu()
+        return hidden @ self.code + (hidden @ self.deeper + self.deeper_bias).relu() @ self.deeper_code
 
-    def forward(self, batch: NDArray[np.void]) -> tuple[Tensor, Tensor]:
-        """The logit of each mover's score, and those of the moves that are not LEFT_OUT, in order."""
+    def forward(self, batch: NDArray[np.void]) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits of each mover's score; of the moves that are not LEFT_OUT, in order; and of draws."""
         features = pattern_features(self.device)
         is_used = np.bincount(batch["patterns"].ravel(), minlength=len(features)) > 0
         table, rows = (
@@ -83,17 +93,17 @@ class Network(Model):
             + hints.index_select(0, self.tensor(rows[position, move // 9] * HINTS + move % 9))
             + hints.index_select(0, self.tensor(rows[position, move % 9] * HINTS + 9))
         )
-        return (third @ self.value + self.value_bias).flatten(), ranks
+        return (third @ self.value + self.value_bias).flatten(), ranks, third @ self.draw + self.draw_bias
 
     def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
         batch = make_batch(games, sample, int(rng.integers(2**63)))
-        logits, ranks = self(batch)
-        value, error = self.value_losses(logits, self.tensor(games.scores(sample, batch["turn"])))
+        (logits, ranks, draws), scores = self(batch), self.tensor(games.scores(sample, batch["turn"]))
+        value, error = self.value_losses(logits, scores)
         tried = np.nonzero(batch["gaps"] != LEFT_OUT)
         policy, surprise = policy_losses(
             ranks, self.tensor(batch["gaps"][tried]), self.tensor(tried[0]), len(batch), HEAT
         )
-        return Losses(value + POLICY_WEIGHT * policy, error, surprise)
+        return Losses(value + POLICY_WEIGHT * policy + self.draw_loss(draws, scores, games, sample), error, surprise)
 
     @torch.no_grad()
     def packed(self) -> bytes:
@@ -103,7 +113,10 @@ class Network(Model):
 
         # A row must fit in 8 bits. So each slot's rows are centred, which moves a constant to the targets' rows, and
         # each neuron gets a scale of its own, which the layers after it divide by.
-        first = self.first.view(SLOTS, CODE, FIRST)
+        first, flags, second, policy = (
+            nn.functional.pad(lanes, (0, FIRST - self.width))
+            for lanes in (self.first.view(SLOTS, CODE, -1), self.flags, self.second.T, self.policy.T)
+        )
         least, most = (codes @ first).aminmax(dim=1)
         row_middle, scale = (most + least) / 2, (254 / (most - least).amax(0)).clamp_max(256)
         hints = nn.functional.pad(self.hints, (0, HINT_ROWS - HINTS)) / log2 * HINT_ONE
@@ -112,16 +125,17 @@ class Network(Model):
             (((code_middle @ first - row_middle) * scale + 0.5) * CODE_ONE, "<i4"),
             (hints.T * code_step * CODE_ONE, "<i2"),
             ((code_middle @ hints + 0.5) * CODE_ONE, "<i4"),
-            ((self.flags[:10] + row_middle.sum(0)) * scale, "<i2"),
-            (self.flags[10:] * scale, "<i2"),
-            (self.second.T / scale * SUM_ONE, "<i2"),
+            ((flags[:10] + row_middle.sum(0)) * scale, "<i2"),
+            (flags[10:] * scale, "<i2"),
+            (second / scale * SUM_ONE, "<i2"),
             ((self.second_bias + 0.5 / HIDDEN_ONE) * SUM_ONE, "<i4"),
             (self.third.T * WEIGHT_ONE, "<i2"),
             ((self.third_bias * HIDDEN_ONE + 0.5) * WEIGHT_ONE, "<i4"),
             (self.value * WEIGHT_ONE, "<i2"),
-            (self.policy.T / scale / log2 * SUM_ONE, "<i2"),
+            (policy / scale / log2 * SUM_ONE, "<i2"),
             (self.policy_bias / log2 * SUM_ONE, "<i4"),
             (nn.functional.pad(self.value_bias, (0, 14)) * HIDDEN_ONE * WEIGHT_ONE, "<i4"),
             ((codes - code_middle) / code_step, "i1"),
         ]
-        return MAGIC + b"".join(integers(values, dtype) for values, dtype in parts)
+        draws = floats(self.draw) + floats(self.draw_bias)
+        return MAGIC + b"".join(integers(values, dtype) for values, dtype in parts) + draws

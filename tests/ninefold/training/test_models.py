@@ -7,13 +7,14 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 
-from cython_core import load  # noqa: E402
+from cython_core import DRAW, PLAYING, load  # noqa: E402
 from cython_core.weights import Weights, shipped  # noqa: E402
 from engine.errors import InputError  # noqa: E402
 from engine.grid.spec import parse_spec  # noqa: E402
 from engine.registry import new_game  # noqa: E402
 from ninefold.training.flat import batch as flat_batch  # noqa: E402
 from ninefold.training.flat import convolution  # noqa: E402
+from ninefold.training.games import PLY, Games  # noqa: E402
 from ninefold.training.grid.batch import make_batch  # noqa: E402
 from ninefold.training.kinds import KINDS  # noqa: E402
 from ninefold.training.learner import Learner, Tally, new_model  # noqa: E402
@@ -39,9 +40,9 @@ def moves_before(games, sample):
     return [games.plies["move"][start:ply].tolist() for ply, start in games.located(sample).T]
 
 
-def shaken(kind, amount):
+def shaken(kind, amount, width=None):
     torch.manual_seed(1)
-    model = new_model(kind).requires_grad_(False)
+    model = new_model(kind, width=width).requires_grad_(False)
     for parameter in model.parameters():
         parameter += amount * torch.randn_like(parameter)
     return model, Weights(kind, (), model.arrays())
@@ -65,7 +66,7 @@ def test_the_general_grid_computes_what_was_trained(text):
     spec, games = parse_spec(text), games_of(weights, text, 1, nodes=4)
     sample = some_of(games, 40)
     batch = make_batch(games, sample, 1, model.device)
-    values, policy = model(batch)
+    values, policy, draws = model(batch)
     compared = 0
     for at, moves in enumerate(moves_before(games, sample)):
         position = load("grid").Position(spec)
@@ -73,6 +74,7 @@ def test_the_general_grid_computes_what_was_trained(text):
         position.play_all(moves)
         scores, odds = position.expected_scores(), position.policy()
         assert np.roll(scores, -position.turn) == pytest.approx(values[at].exp().numpy(), abs=0.003)
+        assert position.draw_share() in (1, pytest.approx(draws[at].sigmoid().item(), abs=0.003))
         if position.area[0] == spec.depth - 1 and len(odds) >= min(position.count(), 48):
             likeliest = policy[batch.moves[0] == at].sort(descending=True).values[:8]
             cut = 0.125 * (len(odds) < position.count())  # a long list is cut in eighths of a logit
@@ -93,12 +95,13 @@ def test_the_flat_kernel_computes_what_was_trained(text):
     spec, games = parse_spec(text), games_of(Weights("flat", (), {}), text, 2, nodes=100)
     sample = some_of(games, 20)
     batch = flat_batch.make_batch(games, sample)
-    logits, ranks = model(batch)
+    logits, ranks, draws = model(batch)
     scores, errors, rank_errors = (200 * logits).clamp(-6000, 6000), [], []
     for at, moves in enumerate(moves_before(games, sample)):
         position = load("flat").Position(spec, weights=model.packed())
         position.play_all(moves)
         errors.append(position.evaluate() - scores[at].item())
+        assert position.draw_share() == pytest.approx(draws[at].sigmoid().item(), abs=0.05)
         own, odds = batch.moves // spec.cells == at, position.policy()
         if own.any():
             expected = (ranks[own] - ranks[own].max()).clamp_min(-20).numpy()
@@ -126,15 +129,18 @@ def images_of(moves):
         yield [int(9 * image[move // 9] + image[move % 9]) for move in moves]
 
 
-def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry():
-    model, _ = shaken("ultimate", 0)
+@pytest.mark.parametrize("width", [64, 128])
+def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry(width):
+    model, _ = shaken("ultimate", 0, width)
+    for parameter in (model.deeper_code, model.draw):
+        parameter += 0.1 * torch.randn_like(parameter)
     for parameter in (model.value, model.policy, model.hints):
         parameter *= 10
     kernel, spec = load("ultimate"), parse_spec("codingame")
     games = games_of(shipped("ultimate-count"), str(spec), 4)
     sample, network, used = some_of(games, 100), kernel.Network(model.packed()), set()
     batch = ultimate_batch.make_batch(games, sample, 1)
-    values, ranks = model(batch)
+    values, ranks, draws = model(batch)
     rows, moves = np.nonzero(batch["gaps"] != ultimate_batch.LEFT_OUT)
     assert values.std() > 0.05
 
@@ -146,6 +152,7 @@ def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry():
         return (
             set(moves[own]) <= set(odds)
             and abs(position.evaluate() / 200 - values[at]) < 0.03
+            and position.draw_share() in (1, pytest.approx(draws[at].sigmoid().item(), abs=0.01))
             and np.allclose(np.log([odds[move] for move in moves[own]]), ranks[own], atol=0.2)
             and batch["gaps"][at].tolist().count(-1) == (batch["gaps"][at, best] == -1)
         )
@@ -180,6 +187,34 @@ def test_training_can_start_from_a_shipped_network(kind, name):
         assert game.kernel(Weights(kind, (), model.arrays()))[1].evaluate() == game.kernel()[1].evaluate()
     else:
         assert model.packed() == shipped(name).packed
+
+
+@pytest.mark.parametrize("spec", ["ultimate", "codingame"])
+def test_the_shipped_weights_for_training_judge_as_the_ultimate_kernel_does(spec):
+    start = new_game(spec)
+    weights = Weights("ultimate", (), new_model("ultimate", default_network("ultimate", start).arrays).arrays())
+    games = (game for game in random_walk(start, Random(1), most=40) if not game.over)
+    ours, theirs = np.array([[game.kernel(each)[1].evaluate() for each in (weights, None)] for game in games]).T
+    assert np.abs(ours - theirs).mean() < 0.1 * theirs.std()
+
+
+@pytest.mark.parametrize("kind", ["grid", "flat", "ultimate"])
+def test_a_network_that_lacks_the_later_parts_is_taken_as_it_is(kind):
+    model, weights = shaken(kind, 0.03)
+    arrays = {name: array for name, array in weights.arrays.items() if name not in model.added}
+    later = new_model(kind, arrays).requires_grad_(False)
+    for name in model.added:
+        model.get_parameter(name).zero_()
+    games = games_of(default_network(kind, new_game(SPECS[kind])), SPECS[kind], 1)
+    first, second = (each.losses(games, some_of(games, 20), np.random.default_rng(1)) for each in (model, later))
+    assert first.total == second.total
+
+
+def test_only_games_that_are_played_out_in_earnest_teach_draws():
+    plies = np.zeros(7, PLY)
+    plies["explored"][1] = 1
+    games = Games("", "", plies, np.array([3, 2, 2]), np.array([DRAW, 0, PLAYING]), [])
+    assert games.draws(games.sample(np.arange(7))).tolist() == [[1, 1, 1, 0, 0, 0, 0], [0, 0, 1, 1, 1, 0, 0]]
 
 
 @pytest.mark.parametrize("kind", KINDS)
