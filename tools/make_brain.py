@@ -19,8 +19,8 @@ NETWORKS = ("default", "gomoku*", "renju*")
 # Gomocup limits a brain's size. These are for other games, or are reached only by imports that a brain never runs.
 LEFT_OUT = (
     *("cython_core.tachon", "cython_core.triumph", "cython_core.ultimate"),
-    *("cli", "ninefold.library", "ninefold.records"),
-    *("numpy", "ssl", "_hashlib", "bz2", "lzma", "socket", "decimal", "readline"),
+    *("cli", "engine.record", "protocol.client", "ninefold.library", "ninefold.records"),
+    *("numpy", "ssl", "_hashlib", "bz2", "lzma", "socket", "multiprocessing", "decimal", "readline"),
 )
 # The brain has four in a row, and must complete it.
 STONES = "".join(f"{x},7,1\n{2 * x},1,2\n" for x in range(4))
