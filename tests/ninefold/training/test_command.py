@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import pytest
 
-from cython_core.weights import shipped
+from cython_core.weights import Weights, shipped
 from engine.networks import read_network
 from engine.registry import new_game
 from ninefold.training.corpus import list_shards
@@ -180,12 +180,14 @@ def test_the_stages_run_alone_and_a_candidate_that_loses_changes_nothing(tmp_pat
     assert count_games(tmp_path / "net.corpus") == int(played.stdout.split()[-2]) > 0
     assert [path.name for path in tmp_path.iterdir()] == ["net.corpus"]
 
-    fitted = train(tmp_path, *flags, "--only", "fit", "--minutes", "0.01", "--rate", "1")  # which ruins it
+    fitted = train(tmp_path, *flags, "--only", "fit", "--minutes", "0.01")
     assert (fitted.returncode, fitted.stderr) == (0, "")
     candidate, start = read_network(f"{out}.candidate"), shipped("l3-s4-n2")
     assert (candidate.about["parent"], candidate.games) == (start.checksum(), ("L3 S4 N2",))
     assert float(candidate.about["core_hours"]) > float(start.about.get("core_hours", 0))
 
+    blank = {name: array._replace(data=bytes(len(array.data))) for name, array in start.arrays.items()}
+    (tmp_path / "net.candidate").write_bytes(Weights("grid", start.games, blank).to_bytes())
     gated = train(tmp_path, *flags, "--only", "gate", "--gate", "8", command=WITHOUT_TORCH)
     assert "has not beaten it" in gated.stdout
     assert read_network(out).arrays == start.arrays
@@ -193,7 +195,7 @@ def test_the_stages_run_alone_and_a_candidate_that_loses_changes_nothing(tmp_pat
     os.replace(out, tmp_path / "strong")
     os.replace(f"{out}.candidate", out)
     os.replace(tmp_path / "strong", f"{out}.candidate")
-    assert "takes its place" in train(tmp_path, *flags, "--only", "gate", "--gate", "8").stdout
+    assert "takes its place" in train(tmp_path, *flags, "--only", "gate", "--gate", "20").stdout
     assert read_network(out).arrays == start.arrays
 
 
