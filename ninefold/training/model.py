@@ -81,10 +81,7 @@ class Model(nn.Module, ABC):
 
     def arrays(self) -> dict[str, Array]:
         """For a network's file."""
-        arrays = {
-            name: Array("F32", tuple(values.shape), values.cpu().numpy().astype("<f4").tobytes())
-            for name, values in self.state_dict().items()
-        }
+        arrays = {name: Array("F32", tuple(values.shape), floats(values)) for name, values in self.state_dict().items()}
         packed = self.packed()
         return arrays | {"packed": Array("U8", (len(packed),), packed)} if packed else arrays
 
