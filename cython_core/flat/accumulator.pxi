@@ -43,8 +43,8 @@ cdef inline int padded(Board* board, int x, int y) noexcept nogil:
     return 2 * board.cells + (y + 1) * (board.side + 1) + x + 1
 
 
-cdef inline Features* spread_of(Board* board, Accumulator* a, int cell) noexcept nogil:
-    return a.vectors + padded(board, board.columns[cell], board.rows[cell])
+cdef inline Features* spread_of(Board* board, Features* vectors, int cell) noexcept nogil:
+    return vectors + padded(board, board.columns[cell], board.rows[cell])
 
 
 cdef inline Features* log_vector(Store a, int logged, int place) noexcept nogil:
@@ -113,8 +113,9 @@ cdef inline void convolve(Board* board, Convolution* weights, Store a, Frame* no
         mix_features(weights, a.vectors + cell, log_vector(a, logged + i - first, cells + cell))
     for i in range(first, end):
         cell = a.logged_at[i]
-        start = padded(board, board.columns[cell], board.rows[cell])
-        spread_change(weights, a.log + logged + i - first, a.vectors + cells + cell, a.vectors + start, side + 1)
+        spread_change(
+            weights, a.log + logged + i - first, a.vectors + cells + cell, spread_of(board, a.vectors, cell), side + 1
+        )
     pool_changes(a, end, logged, MAX_SPREAD, now.pool.of + <int>FEATURES)
     now.logged = logged + end - first
 
@@ -153,7 +154,7 @@ cdef void sum_empty_board(State* s) noexcept nogil:
     cdef Accumulator* a = &s.accumulator
     cdef Convolution* weights = &s.network.convolution
     cdef Features nothing
-    cdef int cell, slot, team, i
+    cdef int row = board.side + 1, cell, slot, team, i
     memset(&nothing, 0, sizeof(Features))
     a.now.evaluated_for = -1
     for cell in range(board.cells):
@@ -168,4 +169,4 @@ cdef void sum_empty_board(State* s) noexcept nogil:
         a.vectors[i] = weights.bias
     for cell in range(board.cells if s.network.convolves else 0):
         mix_features(weights, a.vectors + cell, a.vectors + board.cells + cell)
-        spread_change(weights, &nothing, a.vectors + board.cells + cell, spread_of(board, a, cell), board.side + 1)
+        spread_change(weights, &nothing, a.vectors + board.cells + cell, spread_of(board, a.vectors, cell), row)

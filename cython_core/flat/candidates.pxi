@@ -90,7 +90,7 @@ cdef inline void rank_moves(State* s, Moves* moves) noexcept nogil:
     for i in range(moves.count):
         total = weigh(ints_of(0), s.accumulator.vectors + moves.items[i], MAX_FEATURE, &own)
         if convolves:
-            total = weigh(total, spread_of(s.board, &s.accumulator, moves.items[i]), MAX_SPREAD, &around)
+            total = weigh(total, spread_of(s.board, s.accumulator.vectors, moves.items[i]), MAX_SPREAD, &around)
         moves.items[i] += max(min(ints_total(total) >> RANK_SHIFT, <int>MAX_RANK), -MAX_RANK) * MAX_CELLS
 
 

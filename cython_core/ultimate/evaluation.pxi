@@ -28,7 +28,7 @@ cdef inline void activate(State* s, int width) noexcept nogil:
     cdef Accumulator* held = &cache.of_team[team]
     cdef int changed = differences(held.patterns, s.now.patterns)
     cdef int8_t* rows = cache.net.rows
-    cdef int8_t* target_row = rows + ((s.now.patterns[target] ^ team) * SLOTS + FREE) * width
+    cdef int8_t* target_row = row_of(rows, width, FREE, s.now.patterns[target] ^ team)
     cdef int8_t* gone
     cdef int8_t* come
     cdef Wide[FIRST >> 5] sums
@@ -39,8 +39,8 @@ cdef inline void activate(State* s, int width) noexcept nogil:
         sums[i] = wide_load(held.sums + 32 * i)
     while changed:
         at = lowest(changed)
-        gone = rows + ((held.patterns[at] ^ team) * SLOTS + at) * width
-        come = rows + ((s.now.patterns[at] ^ team) * SLOTS + at) * width
+        gone = row_of(rows, width, at, held.patterns[at] ^ team)
+        come = row_of(rows, width, at, s.now.patterns[at] ^ team)
         for i in range(width // 32):
             sums[i] = wide_add(sums[i], wide_subtract(wide_load_bytes(come + 32 * i), wide_load_bytes(gone + 32 * i)))
         changed &= changed - 1

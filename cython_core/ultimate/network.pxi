@@ -60,8 +60,8 @@ cdef struct Accumulators:  # a cache: `activate` brings it up to date, and so mo
     uint64_t position  # that `active` belongs to
 
 
-cdef inline int8_t* row_of(Net* net, int slot, int pattern) noexcept nogil:
-    return net.rows + (pattern * SLOTS + slot) * net.width
+cdef inline int8_t* row_of(int8_t* rows, int width, int slot, int pattern) noexcept nogil:
+    return rows + (pattern * SLOTS + slot) * width
 
 
 cdef void lay_by_pairs(int16_t* weights, int stride, int inputs, int outputs) noexcept nogil:
@@ -108,7 +108,7 @@ cdef void bake(Net* net, const int8_t* codes) noexcept nogil:
         for i in range(CODE):
             code[i] = codes[pattern * CODE + i]
         for slot in range(SLOTS):
-            row = row_of(net, slot, pattern)
+            row = row_of(net.rows, net.width, slot, pattern)
             for i in range(0, net.width, 32):
                 project(code, w.projections[slot][i], w.projection_biases[slot] + i, 32, row + i)
         project(code, w.hint_projection[0], w.hint_biases, HINTS, net.hints + pattern * HINTS)
@@ -137,7 +137,7 @@ cdef class Network:
         net.draws = <DrawHead*>memcpy(&self.draws, <const char*>data + end, len(data) - end)
         net.width = width_of(net.weights)
         net.rows = <int8_t*>(net.weights + 1)
-        net.hints = row_of(net, 0, PATTERNS)
+        net.hints = row_of(net.rows, net.width, 0, PATTERNS)
         bake(net, <const int8_t*>(body + sizeof(Weights)))
 
     def __dealloc__(self):
@@ -155,4 +155,4 @@ cdef void attach(Accumulators* cache, Net* net) noexcept nogil:
         for block in range(9):
             accumulator.patterns[block] = DRAWN
             for i in range(net.width):
-                accumulator.sums[i] += row_of(net, block, DRAWN ^ team)[i]
+                accumulator.sums[i] += row_of(net.rows, net.width, block, DRAWN ^ team)[i]
