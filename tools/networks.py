@@ -5,18 +5,23 @@ always, so check that with `tools.dice.bench`. The games of all generations are 
 was stopped goes on. It uses one core, so start one for each.
 """
 
+import secrets
 import subprocess
 import sys
+from math import hypot
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import click
 
-from cython_core.weights import SHIPPED
+from cython_core.weights import SHIPPED, Weights
+from engine.networks import read_network
 from ninefold.files.whole import write_file
+from ninefold.training.gate import Strength, measure
 
 WORK = Path("runs/networks")
-GATE = 600  # games
+GATE, MOVETIME = 600, 2  # games, and ms
 NESTED_SHAPES = (
     "L3 S4 N2", "S3 N2 D3", "S3 N3", "L4 S5 N2", "L3 S5 N2", "L2 S3 N2", "L2 S3 N3", "L2 S4 N2", "S4 N2", "L4 S6 N2",
     "L3 S6 N2", "L4 S7 N2", "S2 N2 D3", "S2 N3", "S2 N4", "S2 N3 D3", "S2 N2 D4", "L2 S3 N2 D3", "L2 S3 N4", "L3 S4 N3",
@@ -28,15 +33,16 @@ DEFAULT_GAMES = (
     *(f"{shape} T{teams}" for shape in CROWDED_SHAPES for teams in (3, 4)),
     *("S3 N2", "S3 N2 T3 tiebreak=count", "S3 N4"),
 )
+DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "S2 N4", "L3 S5 N2", "L2 S3 N3", "S4 N2 tiebreak=count")
 FLAT_GAMES = (
     "L6 S16", "L6 S12", "L6 S19", "L6 S14 line=exact", "L7 S17", "L4 S5", "L4 S7", "L4 S9", "L4 S8 line=exact",
     "S5 N1 D3", "L4 S5 D3", "L5 S6 D3", "L5 S8 D3", "L6 S8 D3", "S4 N1 D4", "S5 N1 D4",
 )  # fmt: skip
+FLAT_JUDGES = ("L6 S16", "L6 S12", "L4 S5 D3", "L5 S8 D3", "S4 N1 D4")
 
 
 class Recipe(NamedTuple):
     specs: tuple[str, ...]
-    """The match is of the first."""
     nodes: int
     play: float
     """Minutes."""
@@ -44,6 +50,9 @@ class Recipe(NamedTuple):
     """Minutes, on the games of all generations. With none, the network is fitted while it plays, to the newer ones."""
     flags: tuple[str, ...] = ()
     gate: int = GATE
+    judges: tuple[str, ...] = ()
+    """The games of the match, which are for as many teams each; by default the first spec."""
+    start: Path | None = None
 
 
 def dice(spec: str, play: float, fit: float = 0) -> Recipe:
@@ -52,7 +61,7 @@ def dice(spec: str, play: float, fit: float = 0) -> Recipe:
 
 
 RECIPES = {
-    "default": Recipe(DEFAULT_GAMES, 64, 60, flags=("--general", "--any-game")),
+    "default": Recipe(DEFAULT_GAMES, 64, 60, flags=("--general", "--any-game"), judges=DEFAULT_JUDGES),
     "meta": Recipe(("meta",), 160, 45, gate=300),
     "ultimate-cube": Recipe(("ultimate-cube",), 160, 40),
     "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 40),
@@ -64,7 +73,7 @@ RECIPES = {
     "gomoku": Recipe(("gomoku", "gomoku S20", "gomoku line=exact"), 2000, 60, 35),
     "renju": Recipe(("renju",), 1500, 30, 20),
     "qubic": Recipe(("qubic",), 2000, 6, 4),
-    "flat": Recipe(FLAT_GAMES, 1000, 25, 20, ("--any-game",)),
+    "flat": Recipe(FLAT_GAMES, 1000, 25, 20, ("--any-game",), judges=FLAT_JUDGES),
     "triumph-plain": dice("triumph", 5),
     "triumph-six": dice("triumph six=on", 5),
     "triumph-pressure": dice("triumph pressure=on", 24, 6),
@@ -76,6 +85,16 @@ RECIPES = {
 }
 
 
+def match(candidate: Weights, champion: Weights, recipe: Recipe) -> Strength:
+    specs, found = recipe.judges or recipe.specs[:1], []
+    for spec in specs:
+        games, seed = recipe.gate // len(specs), secrets.randbits(32)
+        found.append(measure(candidate, champion, spec, games, MOVETIME, seed, 1))
+        click.echo(f"{spec}: {found[-1]}")
+    games, scores, margins, fair = zip(*found, strict=True)
+    return Strength(sum(games), fmean(scores), hypot(*margins) / len(specs), fair[0])
+
+
 def train_generation(name: str, recipe: Recipe) -> None:
     shipped, out, state = Path(SHIPPED, f"{name}.nnue"), WORK / f"{name}.nnue", WORK / f"{name}.nnue.state"
 
@@ -84,18 +103,20 @@ def train_generation(name: str, recipe: Recipe) -> None:
         flags += (*recipe.flags, f"--out={out}", f"--nodes={recipe.nodes}", "--concurrency=1", "--games=0")
         subprocess.run([sys.executable, "-m", "ninefold", "train", *specs, *flags], check=True)
 
-    start = f"--start={shipped}"
+    start = f"--start={recipe.start or shipped}"
     if recipe.fit:
         if recipe.play and not state.exists():
-            train("--only=play", f"--minutes={recipe.play}", start)
+            train("--only=play", f"--minutes={recipe.play}", f"--start={shipped}")
         train("--only=fit", f"--minutes={recipe.fit}", start, "--resume")
     else:
         train("--gate=0", f"--minutes={recipe.play}", start, "--resume")
-    write_file(out, shipped.read_bytes())
-    train("--only=gate", f"--gate={recipe.gate}")
-    write_file(shipped, out.read_bytes())
-    for path in (state, out, WORK / f"{name}.nnue.candidate"):
+    candidate = read_network(f"{out}.candidate")
+    strength = match(candidate, read_network(str(shipped)), recipe) if recipe.gate else None
+    if is_shipped := strength is None or strength.wins:
+        write_file(shipped, candidate.to_bytes())
+    for path in filter(Path.exists, (state, out, Path(f"{out}.candidate"))):
         path.replace(path.with_name(f"last-{path.name}"))
+    click.echo(f"{name} is {'replaced' if is_shipped else 'kept'}: {strength or 'no match'}.")
 
 
 @click.command(help=__doc__)
@@ -103,6 +124,9 @@ def train_generation(name: str, recipe: Recipe) -> None:
 @click.option("--play", type=click.FloatRange(0), help="Minutes of self-play, in place of the recipe's.")
 @click.option("--fit", type=click.FloatRange(0), help="Minutes of fitting, likewise.")
 @click.option("--nodes", type=click.IntRange(1), help="Nodes a move, likewise.")
+@click.option(
+    "--start", type=click.Path(exists=True, path_type=Path), help="Fit from another network, such as a kin's."
+)
 def main(names: tuple[str, ...], **changes: Any) -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     for name in names:
