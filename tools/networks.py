@@ -76,8 +76,8 @@ RECIPES = {
     "flat": Recipe(FLAT_GAMES, 1000, 25, 20, ("--any-game",), judges=FLAT_JUDGES),
     "triumph-plain": dice("triumph", 5),
     "triumph-six": dice("triumph six=on", 5),
-    "triumph-pressure": dice("triumph pressure=on", 24, 6),
-    "triumph-pressure-six": dice("triumph pressure=on six=on", 8),
+    "triumph-pressure": dice("triumph pressure=on", 12, 6),
+    "triumph-pressure-six": dice("triumph pressure=on six=on", 6, 3),
 } | {
     f"tachon-{kill}-{name}": dice(f"tachon chars=7 size=7 kill={kill} {rule}", 3)
     for kill in ("keep", "lost")

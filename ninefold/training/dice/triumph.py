@@ -1,6 +1,6 @@
 """Triumph's games for training: the network plays itself with no search, and learns by temporal differences.
 
-Under pressure an ending may take hundreds of turns, over which those drift. There the exact tables teach too.
+Under pressure an ending may take hundreds of turns, over which those drift. There the exact tables teach instead.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,9 +27,9 @@ TRACE = 0.93  # the lambda of TD(lambda)
 EXPLORATION = 0.04
 MAX_TURNS = 70  # a longer game is cut off, or long endings would be most of the lessons
 OPEN_CELLS, HASH = 4, 64  # of a table, which takes some seconds
-GAMES_PER_TABLE, PLIES_PER_WALK = 400, 24
+GAMES_PER_TABLE, PLIES_PER_WALK = 600, 60
 PRESSED = 40  # actions, after which their count makes no difference
-COUNTS = [PRESSED] * 1200 + [count for count in range(30, 18, -1) for _ in range(600)]  # of one table's games
+COUNTS = [PRESSED] * 600 + [count for count in range(30, 10, -1) for _ in range(150)]  # of one table's games
 
 
 def opening(rng: Random) -> Setup:
@@ -42,13 +42,18 @@ def opening(rng: Random) -> Setup:
     return Setup(tuple(cells), rng.randrange(2), 0, rng.randint(10, 60))
 
 
-def play_game(game: Game, position: Any, rng: Random) -> Episode:
+def count_open(position: Any) -> int:
+    return sum(abs(piece) < LOCK for piece in position.fields()[0])
+
+
+def play_game(game: Game, position: Any, rng: Random, least_open: int) -> Episode:
     """Each position before a roll, with the mover's score to learn.
 
     A temporal difference is taken over all six rolls, each with its best action, so the lessons hold no luck.
+    The game stops when fewer than `least_open` cells are open.
     """
     steps: list[tuple[int, float, float, bool]] = []
-    while position.result == PLAYING and len(steps) < MAX_TURNS:
+    while position.result == PLAYING and len(steps) < MAX_TURNS and count_open(position) >= least_open:
         static, lookahead = position.expected_scores()[position.turn], position.lookahead()
         if static == lookahead == 0.5:  # neither team has a line left
             break
@@ -86,7 +91,7 @@ def exact_games(ending: Game, counts: Iterable[int], rng: Random) -> Iterator[Ep
     cells = cast(TriumphGame, ending).core.fields()[0]
     oracle = Oracle(ending.restarted(format_fen(Setup(cells, 0, 0, PRESSED))), HASH)
     for count in counts:
-        most = rng.randint(3, LOCK - 1)
+        most = rng.randint(1, LOCK - 1)
         pieces = tuple(piece if abs(piece) == LOCK else rng.randint(-most, most) for piece in cells)
         setup, order, scores = Setup(pieces, rng.randrange(2), 0, count), _mirrored(rng), {}
         game = ending.restarted(format_fen(setup))
@@ -111,7 +116,7 @@ def own_games(weights: Weights, text: str, rng: Random) -> Iterator[Episode]:
         setup = opening(rng)
         position = kernel.Position(spec, *setup, compiled(weights))
         if position.result == PLAYING:
-            episode = play_game(TriumphGame(spec, format_fen(setup)), position, rng)
+            episode = play_game(TriumphGame(spec, format_fen(setup)), position, rng, OPEN_CELLS + 1 if spec.pressure else 1)
             if len(episode.plies):
                 yield episode
 

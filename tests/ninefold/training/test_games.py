@@ -78,7 +78,7 @@ def test_a_dice_game_has_a_value_before_each_roll(network, spec):
 def test_a_game_of_triumph_that_nobody_can_win_has_no_lesson():
     cells = tuple(LOCK * side for side in (1, -1, 1, 1, -1, -1, -1, 1, 0))
     game = new_game("triumph").restarted(format_fen(Setup(cells)))
-    assert not game.over and not len(triumph.play_game(game.copy(), game.core, Random(1)).plies)
+    assert not game.over and not len(triumph.play_game(game.copy(), game.core, Random(1), 1).plies)
 
 
 def test_the_exact_tables_teach_a_mirrored_ending_its_own_value():
