@@ -76,6 +76,11 @@ cdef inline int log2_fixed(float value) noexcept nogil:
     return (bits >> 15) - 127 * 256
 
 
+cdef inline int exp2_fixed(int power) noexcept nogil:
+    """The inverse of `log2_fixed`, in 256ths too, for powers from -8 to 8."""
+    return (256 + (power & 255)) << 8 + (power >> 8) >> 8
+
+
 cdef inline uint64_t mix(uint64_t value) noexcept nogil:
     """A bijection in which every bit of the input reaches every bit of the output (SplitMix64's)."""
     value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL

@@ -140,3 +140,8 @@ cdef class Position(GridPosition):
     def evaluate(self):
         """The network's centipawns for the mover."""
         return evaluate(&self.state)
+
+    def volatility(self):
+        """In doublings."""
+        evaluate(&self.state)
+        return volatility(&self.state) / 256.0

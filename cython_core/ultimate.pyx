@@ -27,8 +27,10 @@ include "search/proof.pxi"
 include "ultimate/examples.pxi"
 
 PARAMETERS.update(
-    aspiration_delta=20, draw_bounds=1, rfp_margin=45, rfp_margin_per_ply=45, rfp_blend=1, iir_reduction=256,
-    one_reply_extension=1, lmr_eval_deficit=100, lmp_depth=144,
+    aspiration_delta=19, draw_bounds=1, rfp_margin=45, rfp_margin_per_ply=48, rfp_blend=1, iir_reduction=304,
+    margin_volatility=148, deficit_volatility=80, horizon_volatility=84, volatility_extension=85, lmr_volatility=54,
+    history_weight=272, one_reply_extension=1, lmr_policy=200, lmr_eval_deficit=163, lmr_pv=148,
+    root_lmr_depth_move_count=50, lmp_depth=148,
 )
 
 
@@ -54,6 +56,11 @@ cdef class Position(GridPosition):
 
     def evaluate(self):
         return evaluate(&self.state)
+
+    def volatility(self):
+        """In doublings."""
+        evaluate(&self.state)
+        return volatility(&self.state) / 256.0
 
 
 def pattern_of(int own, int other):

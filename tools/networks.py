@@ -88,8 +88,7 @@ RECIPES = {
 def match(candidate: Weights, champion: Weights, recipe: Recipe) -> Strength:
     specs, found = recipe.judges or recipe.specs[:1], []
     for spec in specs:
-        games, seed = recipe.gate // len(specs), secrets.randbits(32)
-        found.append(measure(candidate, champion, spec, games, MOVETIME, seed, 1))
+        found.append(measure(candidate, champion, spec, recipe.gate // len(specs), MOVETIME, secrets.randbits(32), 1))
         click.echo(f"{spec}: {found[-1]}")
     games, scores, margins, fair = zip(*found, strict=True)
     return Strength(sum(games), fmean(scores), hypot(*margins) / len(specs), fair[0])

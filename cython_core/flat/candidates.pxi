@@ -45,6 +45,15 @@ cdef double draw_logit(State* s) noexcept nogil:
     return logit
 
 
+cdef inline int volatility(State* s) noexcept nogil:
+    cdef Layers* layers = &s.network.layers
+    cdef int total = layers.volatility_bias, bank, i
+    for bank in range(BANKS):
+        for i in range(HIDDEN):
+            total += <int>(layers.to_volatility[bank].of[i] * s.accumulator.now.hidden[bank].of[i])
+    return total >> 4
+
+
 cdef void list_near(State* s, Moves* moves) noexcept nogil:
     cdef uint32_t[64] nearness
     cdef Cells near

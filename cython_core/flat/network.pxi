@@ -61,6 +61,8 @@ cdef struct Layers:  # all after the codebook
     Bank[BANKS] banks
     Regional regional
     float draw_bias
+    Hidden[BANKS] to_volatility
+    int32_t volatility_bias
 
 cdef struct Generator:  # see codebook.pxi
     Features[LINE_KINDS - 1][PATTERNS] kind_rows  # added on a line that is not straight

@@ -187,6 +187,10 @@ cdef inline int evaluate(State* s) noexcept nogil:
     return max(-MAX_EVALUATION, min((logits[0] - logits[1]) * CP_SCALE // UNIT, MAX_EVALUATION))
 
 
+cdef inline int volatility(State* s) noexcept nogil:
+    return 0
+
+
 cdef inline void update_accumulator(State* s) noexcept nogil:
     absorb_events(s, True)
 

@@ -1,10 +1,11 @@
 # Principal variation search, for two teams that alternate. Threads search the same root and share the table (Lazy SMP).
 #
 # Depth is fractional: a forced move is free, a threat or an evasion is cheap, and any other move costs more the less
-# the policy thinks of it. So forcing lines are followed far past the quiet ones.
+# the policy thinks of it. So forcing lines are followed far past the quiet ones. The network also tells how far off
+# its evaluation is likely to be: where that volatility is high, moves cost less and margins are wider.
 #
 # Needs tt.pxi; and from the game `RANK_UNIT`, `State`, `Undo`, `evaluate`, `find_tactic`, `forcing_moves`, `is_legal`,
-# `key`, `make`, `may_win`, `move_kind`, `node_work`, `result`, `turn`, `unmake`, `win_by_threats`.
+# `key`, `make`, `may_win`, `move_kind`, `node_work`, `result`, `turn`, `unmake`, `volatility`, `win_by_threats`.
 
 include "parameters.pxi"
 include "history.pxi"
@@ -16,6 +17,7 @@ cdef enum:
     MAX_SEARCH_PLY = MAX_PLY - MAX_ATTACK_PLIES
     MAX_TRIED = 32  # moves that a cutoff takes history from
     EXHAUSTIVE_DEPTH = MAX_PLY + DEPTH_SOLVED * TT_DEPTH_UNIT // PLY + 1  # plies; too deep for a heuristic entry
+    MAX_VOLATILITY_EXTENSION = 3 * PLY // 4
     FULL_WINDOW = -1  # in place of a reduction
 
 cdef struct SearchThread:
@@ -79,8 +81,9 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
 
     # Step 4. A cheap evaluation is made while the table's entry is on its way from memory, and a leaf needs no more.
     cdef int static_eval = NO_EVAL if params.lazy_eval else max(low, min(evaluate(s), high))
-    if static_eval != NO_EVAL and depth <= 0 and pv == NULL:
-        return qsearch(t, static_eval, alpha, beta, depth, ply, pv)
+    cdef int swing = 0 if params.lazy_eval else volatility_steps(volatility(s))
+    if static_eval != NO_EVAL and depth <= horizon(params, swing) and pv == NULL:
+        return qsearch(t, static_eval, alpha, beta, min(depth, 0), ply, pv)
 
     # Step 5. Transposition table cutoffs. On the principal variation a mate is searched again, for its line.
     cdef TTEntry entry = tt_probe(t.tt, key(s))
@@ -98,7 +101,8 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     cdef bint is_new = static_eval == entry.static_eval == NO_EVAL
     if static_eval == NO_EVAL:
         static_eval = max(low, min(evaluate(s), high)) if is_new else entry.static_eval
-    entry.static_eval = static_eval
+        swing = volatility_steps(volatility(s)) if is_new else entry.volatility
+    entry.static_eval, entry.volatility = static_eval, swing
 
     # Step 7. Threat-space search: a win by forcing moves alone, if that is quick enough. The table notes where there
     # is none at all.
@@ -106,7 +110,7 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     if tactic.can_attack and (pv != NULL or entry.attacks == UNTRIED and (depth > 0 or static_eval < beta)):
         score = win_by_threats(s, most_plies, t.meter, &move)
         if score:
-            tt_store(t.tt, key(s), TTEntry(move16_of(move), MATE - score, 0, LOWER, static_eval, UNTRIED, 0))
+            tt_store(t.tt, key(s), TTEntry(move16_of(move), MATE - score, 0, LOWER, static_eval, swing, UNTRIED, 0))
             if pv == NULL:
                 return Value(MATE - ply - score, False)
             return Value(search_forced(t, move, alpha, beta, depth, ply, pv).score, True)
@@ -118,23 +122,28 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
         tt_store(t.tt, key(s), entry)
 
     # Step 8. The horizon.
-    if depth <= (-params.evasion_depth if tactic.threatened else 0):
-        return qsearch(t, static_eval, alpha, beta, depth, ply, pv)
+    if depth <= horizon(params, swing) - (params.evasion_depth if tactic.threatened else 0):
+        return qsearch(t, static_eval, alpha, beta, min(depth, 0), ply, pv)
 
     # Step 9. Razoring and reverse futility pruning: the evaluation is too far from the window to be worth a search. A
     # window at a mate counts as one at a score that has as good as won.
+    cdef int scale = exp2_fixed(params.margin_volatility * swing >> 1)
     if pv == NULL and params.razor_margin and alpha > -MAX_EVALUATION:
         margin = params.razor_margin + params.razor_margin_per_ply * max(depth, 0) // PLY
-        if static_eval + margin < (alpha if alpha < MAX_EVALUATION else params.mate_score):
+        if static_eval + (margin * scale >> 8) < (alpha if alpha < MAX_EVALUATION else params.mate_score):
             return Value(static_eval, True)
     if pv == NULL and params.rfp_margin and beta < MAX_EVALUATION:
         score = beta if beta > -MAX_EVALUATION else -params.mate_score
         margin = params.rfp_threatened_margin if tactic.threatened else params.rfp_margin
-        if margin and static_eval - margin - params.rfp_margin_per_ply * max(depth, 0) // PLY >= score:
+        margin += params.rfp_margin_per_ply * max(depth, 0) // PLY if margin else 0
+        if margin and static_eval - (margin * scale >> 8) >= score:
             return Value(static_eval - params.rfp_blend * (static_eval - score) // 2, True)
 
-    # Step 10. Internal iterative reduction: with no move from the table, this node is unlikely to matter.
+    # Step 10. Internal iterative reduction: with no move from the table, this node is unlikely to matter. A volatile
+    # one is likelier to.
     cdef int iir_depth = depth - (params.iir_reduction if entry.move16 == 0 and depth >= 4 * PLY else 0)
+    iir_depth += min(params.volatility_extension * swing // 2, <int>MAX_VOLATILITY_EXTENSION)
+    cdef int deficit_scale = exp2_fixed(-params.deficit_volatility * swing >> 1)
 
     # Step 11. Loop through the moves, until one cuts or none is left.
     cdef MovePicker picker
@@ -159,9 +168,9 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
         if move_count:
             reduction = (
                 params.lmr_base + lateness(params.lmr_move_count, params.lmr_depth_move_count, move_count, iir_depth)
-                + params.lmr_eval_deficit * max(0, min(alpha - static_eval, 400)) // 100
+                + params.lmr_eval_deficit * max(0, min((alpha - static_eval) * deficit_scale >> 8, 400)) // 100
                 + params.lmr_policy * rank_deficit(&picker) // RANK_UNIT
-                - params.lmr_pv * (pv != NULL)
+                - params.lmr_pv * (pv != NULL) - params.lmr_volatility * swing // 2
             )
             if params.lmp_depth and best.score > -MAX_EVALUATION and reduction - iir_depth >= params.lmp_depth:
                 pruned = True
@@ -216,6 +225,11 @@ cdef Value search(SearchThread* t, int alpha, int beta, int depth, int ply, PV* 
     entry.bound = LOWER if is_cut else UPPER if best.score <= max(old_alpha, -MATE_BOUND) else EXACT
     tt_store(t.tt, key(s), entry)
     return best
+
+
+cdef inline int horizon(Parameters* params, int swing) noexcept nogil:
+    """The depth at which a position with so many `volatility_steps` is a leaf."""
+    return -params.horizon_volatility * swing // 2
 
 
 cdef inline bint needs_every_move(int best, int alpha) noexcept nogil:

@@ -2,7 +2,7 @@
 # longest defence. Each question is a search with a null window at a mate's score.
 #
 # Needs alphabeta.pxi, parameters.pxi, root_moves.pxi, tt.pxi; and from the game `State`, `Undo`, `evaluate`,
-# `find_tactic`, `forcing_moves`, `key`, `make`, `node_work`, `result`, `unmake`.
+# `find_tactic`, `forcing_moves`, `key`, `make`, `node_work`, `result`, `unmake`, `volatility`.
 
 cdef enum:
     EXHAUSTIVE_AFTER = 8  # plies deeper than twice the mate's length, nothing is reduced or left out any more
@@ -78,10 +78,11 @@ cdef int long_attack(SearchThread* t, int ply, uint64_t last_node) noexcept nogi
             unmake(s, reply.move, &block)
         unmake(s, moves[i], &attack)
         if plies:
-            entry = TTEntry(move16_of(moves[i]), MATE - plies, DEPTH_SOLVED, LOWER, NO_EVAL, UNTRIED, 0)
+            entry = TTEntry(move16_of(moves[i]), MATE - plies, DEPTH_SOLVED, LOWER, NO_EVAL, 0, UNTRIED, 0)
             break
     if plies or t.meter.nodes < last_node and not t.meter.out:
         entry.static_eval, entry.attacks = evaluate(s), UNTRIED if plies else NO_ATTACK
+        entry.volatility = volatility_steps(volatility(s))
         tt_store(t.tt, key(s), entry)
     return plies
 

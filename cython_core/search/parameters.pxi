@@ -19,6 +19,13 @@ cdef struct Parameters:
     int won_score  # from which the root tries to prove a win, or a loss
     int mate_score  # what razoring and reverse futility pruning take a mate for
 
+    # For each doubling of a position's volatility:
+    int margin_volatility  # those margins are doubled so often, in 256ths,
+    int deficit_volatility  # and the evaluation's deficit is halved so often;
+    int horizon_volatility  # the horizon lies so much further,
+    int volatility_extension  # every move costs so much less,
+    int lmr_volatility  # and a late one so much less again
+
     int history_weight, countermove_bonus  # the rank that a full history adds to a move, and being the countermove
     int history_bonus  # a ply, for a move that cuts
     int history_malus  # for those that were tried before it
@@ -42,6 +49,7 @@ PARAMETERS = dict(
     aspiration_delta=30, qsearch_plies=0, evasion_depth=0, lazy_eval=0, draw_bounds=0,
     rfp_margin=0, rfp_threatened_margin=0, rfp_margin_per_ply=0, rfp_blend=0, razor_margin=0, razor_margin_per_ply=0,
     iir_reduction=0, won_score=1200, mate_score=0,
+    margin_volatility=0, deficit_volatility=0, horizon_volatility=0, volatility_extension=0, lmr_volatility=0,
     history_weight=200, countermove_bonus=0, history_bonus=16, history_malus=16, history_miss_malus=0,
     one_reply_extension=0, forcing_extension=0, evasion_extension=0, threat_extension=0,
     lmr_base=0, lmr_move_count=0, lmr_depth_move_count=30, lmr_policy=180, lmr_eval_deficit=0, lmr_pv=200,
@@ -51,5 +59,6 @@ PARAMETERS = dict(
 
 cdef void turn_pruning_off(Parameters* params) noexcept nogil:
     params.rfp_margin = params.razor_margin = params.iir_reduction = params.lmp_depth = 0
+    params.horizon_volatility = params.volatility_extension = params.lmr_volatility = 0
     params.lmr_base = params.lmr_move_count = params.lmr_depth_move_count = 0
     params.lmr_policy = params.lmr_eval_deficit = params.root_lmr_move_count = params.root_lmr_depth_move_count = 0

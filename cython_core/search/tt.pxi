@@ -10,7 +10,8 @@ cdef enum:
     LOWER = 2
     EXACT = 3
     DEPTH_SOLVED = 255  # the score rests on no evaluation, so it holds at any depth
-    LAST_GENERATION = (1 << 20) - 1
+    LAST_GENERATION = (1 << 16) - 1
+    MAX_VOLATILITY = 7  # in steps of half a doubling; the least is -8
     DEPTH_PER_GENERATION = 12  # what an entry's age counts against its depth
 
 cdef enum:  # what is known of the mover's wins by forcing moves
@@ -24,6 +25,7 @@ cdef struct TTEntry:
     int depth
     int bound  # 0 if there is no score
     int static_eval
+    int volatility
     int attacks
     uint64_t generation
 
@@ -40,16 +42,21 @@ cdef struct TranspositionTable:
     uint64_t oldest  # entries of earlier generations count as empty, which is how the table is cleared
 
 
+cdef inline int volatility_steps(int volatility) noexcept nogil:
+    """From doublings in 256ths to what an entry holds."""
+    return max(-MAX_VOLATILITY - 1, min(volatility + 64 >> 7, <int>MAX_VOLATILITY))
+
+
 cdef inline uint64_t packed(TTEntry e) noexcept nogil:
     assert 0 <= e.depth <= DEPTH_SOLVED and 0 <= e.bound <= EXACT and e.generation <= LAST_GENERATION
-    cdef uint64_t high = e.depth | e.bound << 8 | e.attacks << 10 | e.generation << 12
+    cdef uint64_t high = e.depth | e.bound << 8 | e.attacks << 10 | (e.volatility & 15) << 12 | e.generation << 16
     return e.move16 | <uint64_t><uint16_t>e.score << 16 | high << 32
 
 
 cdef inline TTEntry unpacked(uint64_t data, int16_t static_eval) noexcept nogil:
     return TTEntry(
-        <uint16_t>data, <int16_t>(data >> 16), <uint8_t>(data >> 32), data >> 40 & 3, static_eval, data >> 42 & 3,
-        data >> 44,
+        <uint16_t>data, <int16_t>(data >> 16), <uint8_t>(data >> 32), data >> 40 & 3, static_eval,
+        <int8_t>(data >> 40) >> 4, data >> 42 & 3, data >> 48,
     )
 
 

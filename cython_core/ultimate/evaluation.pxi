@@ -70,7 +70,7 @@ cdef inline void run_layers(State* s, int16_t* third, int width) noexcept nogil:
 
 cdef int evaluate(State* s) noexcept nogil:
     cdef Net* net = &s.accumulators.net
-    cdef int16_t[THIRD] third
+    cdef int16_t* third = s.accumulators.third
     if net.width == NARROW:  # as a constant, the width lets the compiler unroll every loop
         run_layers(s, third, NARROW)
     else:
@@ -79,14 +79,18 @@ cdef int evaluate(State* s) noexcept nogil:
     return max(-MAX_EVALUATION, min(logit * CP_SCALE >> VALUE_SHIFT, MAX_EVALUATION))
 
 
+cdef inline int volatility(State* s) noexcept nogil:
+    cdef Heads* heads = s.accumulators.net.heads
+    return <int64_t>dot(s.accumulators.third, heads.to_volatility, THIRD) + heads.volatility_bias >> VALUE_SHIFT - 8
+
+
 cdef double draw_logit(State* s) noexcept nogil:
-    cdef DrawHead* head = s.accumulators.net.draws
-    cdef int16_t[THIRD] third
-    cdef double logit = head.bias
+    cdef Heads* heads = s.accumulators.net.heads
+    cdef double logit = heads.draw_bias
     cdef int i
-    run_layers(s, third, s.accumulators.net.width)
+    evaluate(s)
     for i in range(THIRD):
-        logit += head.weights[i] * third[i] / <double>THIRD_ONE
+        logit += heads.to_draw[i] * s.accumulators.third[i] / <double>THIRD_ONE
     return logit
 
 

@@ -19,7 +19,7 @@ cdef enum:
 
 cdef bytes MAGIC = b"ninefold-net 1\n\0"
 
-cdef struct Weights:  # the file holds the magic, this, the codes, and from version 2 on a DrawHead
+cdef struct Weights:  # the file holds the magic, this, the codes, and from version 2 on Heads
     int16_t[SLOTS][FIRST][CODE] projections
     int32_t[SLOTS][FIRST] projection_biases
     int16_t[HINTS][CODE] hint_projection
@@ -35,16 +35,18 @@ cdef struct Weights:  # the file holds the magic, this, the codes, and from vers
     int32_t[81] policy_biases
     int32_t[15] value_bias  # and padding
 
-cdef struct DrawHead:
-    float[THIRD] weights
-    float bias
+cdef struct Heads:
+    float[THIRD] to_draw
+    float draw_bias
+    int32_t volatility_bias
+    int16_t[THIRD] to_volatility
 
 cdef struct Net:
     Weights* weights  # the layers' are laid out by pairs
     int width
     int8_t* rows  # [pattern][slot][width]
     int8_t* hints  # [pattern][HINTS]
-    DrawHead* draws
+    Heads* heads
 
 cdef struct Accumulator:
     int16_t[FIRST] sums  # the rows of these patterns and threats, as one team sees them
@@ -56,6 +58,7 @@ cdef struct Accumulators:  # a cache: `activate` brings it up to date, and so mo
     Accumulator[2] of_team
     int16_t[FIRST] active  # the first layer's output
     Net net
+    int16_t[THIRD] third  # the last one's, as `evaluate` has left it
     uint64_t position  # that `active` belongs to
 
 
@@ -117,12 +120,12 @@ cdef class Network:
     """A network ready to use, from the bytes of its file."""
 
     cdef Net net
-    cdef DrawHead draws
+    cdef Heads heads
     cdef char* memory
 
     def __cinit__(self, bytes data not None):
         cdef size_t end = len(MAGIC) + sizeof(Weights) + PATTERNS * CODE
-        if not data.startswith(MAGIC) or <size_t>len(data) not in (end, end + sizeof(DrawHead)):
+        if not data.startswith(MAGIC) or <size_t>len(data) not in (end, end + sizeof(Heads)):
             raise ValueError("not a network for this version of Ninefold")
         cdef const char* body = <const char*>data + len(MAGIC)
         cdef size_t size = (sizeof(Weights) + PATTERNS * (SLOTS * FIRST + HINTS) | HUGE_PAGE - 1) + 1
@@ -133,7 +136,7 @@ cdef class Network:
         net.weights = <Weights*>aligned(self.memory, HUGE_PAGE)
         prefer_huge_pages(net.weights, size)  # rows are read all over the table, and it also fills faster
         memcpy(net.weights, body, sizeof(Weights))
-        net.draws = <DrawHead*>memcpy(&self.draws, <const char*>data + end, len(data) - end)
+        net.heads = <Heads*>memcpy(&self.heads, <const char*>data + end, len(data) - end)
         net.width = width_of(net.weights)
         net.rows = <int8_t*>(net.weights + 1)
         net.hints = row_of(net.rows, net.width, 0, PATTERNS)

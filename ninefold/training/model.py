@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from math import log
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from ninefold.training.games import GAP_UNIT, Games, Sample
 
 Shapes = Mapping[str, tuple[int, ...]]
 DRAW_WEIGHT = 0.05  # results are noisy, and the search has no use for draws
+VOLATILITY_WEIGHT = 0.01
+USUAL_ERROR, DECIDED = 0.5, 4  # logits
 BEST, UNRANKED = -1, 255
 """A move's gap as the core's batches give it, beside those of the ranked moves."""
 
@@ -108,6 +111,14 @@ class Model(nn.Module, ABC):
     def value_losses(self, logits: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
         """For two teams: the cross-entropy of the movers' expected scores, and their mean squared error."""
         return binary_cross_entropy_with_logits(logits, scores), (logits.detach().sigmoid() - scores).square().mean()
+
+
+def volatility_loss(volatilities: Tensor, logits: Tensor, scores: Tensor) -> Tensor:
+    """A volatility is how many times the usual error of a logit is doubled. Errors are taken to be Laplace's, and do
+    not count where the game is as good as decided."""
+    errors = (scores.logit(1e-6).clamp(-DECIDED, DECIDED) - logits.detach()).abs() / USUAL_ERROR
+    surprises = volatilities * log(2) + errors * (-volatilities).clamp_max(16).exp2()
+    return VOLATILITY_WEIGHT * (surprises * (logits.abs() < DECIDED - 1)).mean()
 
 
 def policy_losses(logits: Tensor, gaps: Tensor, positions: Tensor, count: int, heat: float) -> tuple[Tensor, Tensor]:

@@ -7,7 +7,7 @@ import pytest
 from cython_core.weights import Array, Weights, shipped
 from tests.driver import talk
 
-DRAW_HEAD_BYTES = 33 * 4
+HEADS_BYTES = 34 * 4 + 32 * 2  # Ultimate's, for draws and volatility
 
 
 def last_info(setup, *flags):
@@ -54,8 +54,9 @@ def test_there_are_none_by_default_or_with_dice():
 
 
 def as_version_1(weights):
-    arrays = {name: array for name, array in weights.arrays.items() if "draw" not in name and "deeper" not in name}
-    if packed := weights.packed[:-DRAW_HEAD_BYTES]:
+    later = ("draw", "deeper", "volatility")
+    arrays = {name: array for name, array in weights.arrays.items() if not name.startswith(later)}
+    if packed := weights.packed[:-HEADS_BYTES]:
         arrays["packed"] = Array("U8", (len(packed),), packed)
     data = Weights(weights.kind, weights.games, arrays).to_bytes().replace(b'"version":"2"', b'"version":"1"', 1)
     assert json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]["version"] == "1"
@@ -63,9 +64,11 @@ def as_version_1(weights):
 
 
 @pytest.mark.parametrize(("spec", "name"), [("ultimate", "ultimate-draw"), ("meta", "meta")])
-def test_a_network_of_version_1_plays_as_it_did_and_gives_half_of_the_room_to_draws(spec, name, tmp_path):
+def test_a_network_of_version_1_judges_as_it_did_and_gives_half_of_the_room_to_draws(spec, name, tmp_path):
     (path := tmp_path / "old.nnue").write_bytes(as_version_1(shipped(name)))
-    old, new = last_info(f"game {spec}", "--option", f"EvalFile={path}"), last_info(f"game {spec}")
-    assert old[old.index("value") :] == new[new.index("value") :]
+    script = f"game {spec}\nplay 4,4\neval"
+    (old,), (new,) = talk(script, "--option", f"EvalFile={path}"), talk(script)
+    assert old.partition("value")[1:] == new.partition("value")[1:] != ("", "")
+    old = last_info(f"game {spec}", "--option", f"EvalFile={path}")
     value = float(old[old.index("value") + 1])
     assert wdl_in(old)[1] == pytest.approx(1000 * min(value, 1 - value), abs=1)

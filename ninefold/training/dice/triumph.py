@@ -116,7 +116,9 @@ def own_games(weights: Weights, text: str, rng: Random) -> Iterator[Episode]:
         setup = opening(rng)
         position = kernel.Position(spec, *setup, compiled(weights))
         if position.result == PLAYING:
-            episode = play_game(TriumphGame(spec, format_fen(setup)), position, rng, OPEN_CELLS + 1 if spec.pressure else 1)
+            episode = play_game(
+                TriumphGame(spec, format_fen(setup)), position, rng, OPEN_CELLS + 1 if spec.pressure else 1
+            )
             if len(episode.plies):
                 yield episode
 

@@ -15,7 +15,17 @@ from ninefold.training.bags import Bags, Numbers
 from ninefold.training.flat.batch import Minibatch, make_batch
 from ninefold.training.flat.convolution import convolve
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
+from ninefold.training.model import (
+    Losses,
+    Model,
+    Shapes,
+    floats,
+    integers,
+    matrix,
+    policy_losses,
+    vector,
+    volatility_loss,
+)
 
 HALF, FEATURES, HIDDEN, PATTERNS, LINE_KINDS, GENERATOR_WIDTH = 16, 32, 32, 496, 3, 64
 FEATURE_UNIT, MAX_FEATURE = 128, 511
@@ -23,7 +33,7 @@ SPREAD_UNIT, MAX_SPREAD = 512, 2047
 REGION_UNIT, MAX_REGION = 128, 1023
 MIX_UNIT, KERNEL_UNIT, REGION_MIX_UNIT = 4096, 16384, 2048
 RANK_UNIT = 64 << 12
-SCORE_UNIT = 200 * 16
+SCORE_UNIT, VOLATILITY_UNIT = 200 * 16, 256 * 16
 POOL_SCALE, REGION_SCALE, GENERATED_SCALE = 0.125, 0.25, 0.3
 POLICY_WEIGHT = 0.15
 POLICY_ONE_IN = 4  # positions teach the policy, which has many moves to learn from in each
@@ -62,7 +72,8 @@ class Network(Model):
     rate = 4e-3
     widths = (FEATURES,)
     added = (
-        *("to_draw", "draw_bias", "region_mix", "region_bias", "from_regions"),
+        *("to_draw", "draw_bias", "to_volatility", "volatility_bias"),
+        *("region_mix", "region_bias", "from_regions"),
         *("kind_rows", "own", "other", "settings", "to_row", "by_windows"),
         *("more_hidden", "more_bias", "more_score", "more_second", "more_rank"),
     )
@@ -84,6 +95,7 @@ class Network(Model):
         self.rank_bias = nn.Parameter(0.3 * torch.randn(2 * FEATURES))
         self.x_rows, self.x_bias = matrix(PATTERNS, FEATURES, 0), vector(HIDDEN)  # these two learn only from Renju
         self.to_draw, self.draw_bias = vector(2 * HIDDEN), vector(1)
+        self.to_volatility, self.volatility_bias = vector(2 * HIDDEN), vector(1)
         self.region_mix, self.region_bias = matrix(2 * FEATURES, HALF), vector(HALF)
         self.from_regions = matrix(FEATURES, 2 * HIDDEN, 0)
         self.kind_rows = matrix((LINE_KINDS - 1) * PATTERNS, FEATURES, 0)
@@ -112,8 +124,8 @@ class Network(Model):
         both: Tensor = own + other.roll(HALF, 1) + self.bias.repeat(2) / batch.cells.shape[1]
         return both
 
-    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor, Tensor]:
-        """The logits of each mover's score, of the batch's moves, and of draws."""
+    def forward(self, batch: Minibatch) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The logits of each mover's score, of the batch's moves, and of draws; and the volatilities."""
         spec, movers = batch.spec, self.tensor(batch.turns).long()
 
         def gained(sums: Tensor) -> Tensor:
@@ -136,7 +148,7 @@ class Network(Model):
         weights = torch.addmm(self.rank_bias, hidden, torch.cat([self.to_rank, self.more_rank]))[:, : cells.shape[1]]
         ranks = (Bags.of(batch.moves[:, None] // spec.cells).add_up(weights) * cells).sum(1)
         scores = torch.cat([second, hidden], 1) @ torch.cat([self.to_score.roll(HIDDEN), self.more_score])
-        return scores, ranks, hidden @ self.to_draw + self.draw_bias
+        return scores, ranks, hidden @ self.to_draw + self.draw_bias, hidden @ self.to_volatility + self.volatility_bias
 
     def pool_regions(self, regions: Tensor) -> Tensor:
         bias, most = self.region_bias.repeat(2), MAX_REGION / REGION_UNIT
@@ -150,11 +162,12 @@ class Network(Model):
 
     def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
         batch = make_batch(games, sample, bool(self.by_windows), POLICY_ONE_IN if torch.is_grad_enabled() else 1)
-        (logits, ranks, draws), scores = self(batch), self.tensor(games.scores(sample, batch.turns))
+        (logits, ranks, draws, volatilities), scores = self(batch), self.tensor(games.scores(sample, batch.turns))
         value, error = self.value_losses(logits, scores)
         positions = self.tensor(batch.moves // batch.spec.cells).long()
         policy, surprise = policy_losses(ranks, self.tensor(batch.gaps), positions, len(logits), HEAT)
-        return Losses(value + POLICY_WEIGHT * policy + self.draw_loss(draws, scores, games, sample), error, surprise)
+        asides = self.draw_loss(draws, scores, games, sample) + volatility_loss(volatilities, logits, scores)
+        return Losses(value + POLICY_WEIGHT * policy + asides, error, surprise)
 
     def constrain(self) -> None:
         self.kernels.data.clamp_(-1.99, 1.99)
@@ -187,6 +200,8 @@ class Network(Model):
             *(packed_mix(part, REGION_MIX_UNIT) for part in self.region_mix.chunk(2)),
             integers(self.region_bias.repeat(2) * REGION_UNIT, "<i2"),
             floats(self.draw_bias),
+            floats(self.to_volatility * VOLATILITY_UNIT),
+            integers(self.volatility_bias * VOLATILITY_UNIT, "<i4"),
             integers(self.kind_rows * FEATURE_UNIT, "<i2"),
             *map(floats, (self.own, self.other, self.settings, self.to_row * GENERATED_SCALE * FEATURE_UNIT)),
             integers(self.by_windows, "<i4"),

@@ -10,7 +10,17 @@ from torch import Tensor, nn
 from cython_core import load
 from ninefold.training.bags import Bags
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
+from ninefold.training.model import (
+    Losses,
+    Model,
+    Shapes,
+    floats,
+    integers,
+    matrix,
+    policy_losses,
+    vector,
+    volatility_loss,
+)
 from ninefold.training.ultimate.batch import FLAGS, LEFT_OUT, MOVES, SLOTS, make_batch
 
 ENCODER, DEEPER, CODE, SECOND, THIRD, HINTS = 64, 96, 32, 16, 32, 10
@@ -51,7 +61,7 @@ class Network(Model):
     batch_size = 4096
     rate = 4e-3
     widths = (FIRST, NARROW)
-    added = ("deeper", "deeper_bias", "deeper_code", "draw", "draw_bias")
+    added = ("deeper", "deeper_bias", "deeper_code", "draw", "draw_bias", "volatility", "volatility_bias")
 
     def __init__(self, kind: str, width: int, shapes: Shapes) -> None:
         super().__init__(kind, width, shapes)
@@ -66,6 +76,7 @@ class Network(Model):
         self.policy, self.policy_bias = matrix(width, 81, 0.1), vector(81)
         self.hints = matrix(CODE, HINTS, 0.1)
         self.draw, self.draw_bias = vector(THIRD), vector(1)
+        self.volatility, self.volatility_bias = vector(THIRD), vector(1)
 
     @classmethod
     def width_in(cls, shapes: Shapes) -> int:
@@ -75,8 +86,9 @@ class Network(Model):
         hidden = (features @ self.encoder + self.encoder_bias).relu()
         return hidden @ self.code + (hidden @ self.deeper + self.deeper_bias).relu() @ self.deeper_code
 
-    def forward(self, batch: NDArray[np.void]) -> tuple[Tensor, Tensor, Tensor]:
-        """The logits of each mover's score; of the moves that are not LEFT_OUT, in order; and of draws."""
+    def forward(self, batch: NDArray[np.void]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The logits of each mover's score; of the moves that are not LEFT_OUT, in order; and of draws. Then the
+        volatilities."""
         features = pattern_features(self.device)
         is_used = np.bincount(batch["patterns"].ravel(), minlength=len(features)) > 0
         table, rows = (
@@ -93,17 +105,19 @@ class Network(Model):
             + hints.index_select(0, self.tensor(rows[position, move // 9] * HINTS + move % 9))
             + hints.index_select(0, self.tensor(rows[position, move % 9] * HINTS + 9))
         )
-        return (third @ self.value + self.value_bias).flatten(), ranks, third @ self.draw + self.draw_bias
+        draws, volatilities = third @ self.draw + self.draw_bias, third @ self.volatility + self.volatility_bias
+        return (third @ self.value + self.value_bias).flatten(), ranks, draws, volatilities
 
     def losses(self, games: Games, sample: Sample, rng: np.random.Generator) -> Losses:
         batch = make_batch(games, sample, int(rng.integers(2**63)))
-        (logits, ranks, draws), scores = self(batch), self.tensor(games.scores(sample, batch["turn"]))
+        (logits, ranks, draws, volatilities), scores = self(batch), self.tensor(games.scores(sample, batch["turn"]))
         value, error = self.value_losses(logits, scores)
         tried = np.nonzero(batch["gaps"] != LEFT_OUT)
         policy, surprise = policy_losses(
             ranks, self.tensor(batch["gaps"][tried]), self.tensor(tried[0]), len(batch), HEAT
         )
-        return Losses(value + POLICY_WEIGHT * policy + self.draw_loss(draws, scores, games, sample), error, surprise)
+        asides = self.draw_loss(draws, scores, games, sample) + volatility_loss(volatilities, logits, scores)
+        return Losses(value + POLICY_WEIGHT * policy + asides, error, surprise)
 
     @torch.no_grad()
     def packed(self) -> bytes:
@@ -137,5 +151,7 @@ class Network(Model):
             (nn.functional.pad(self.value_bias, (0, 14)) * HIDDEN_ONE * WEIGHT_ONE, "<i4"),
             ((codes - code_middle) / code_step, "i1"),
         ]
-        draws = floats(self.draw) + floats(self.draw_bias)
-        return MAGIC + b"".join(integers(values, dtype) for values, dtype in parts) + draws
+        heads = floats(self.draw) + floats(self.draw_bias)
+        heads += integers(self.volatility_bias * HIDDEN_ONE * WEIGHT_ONE, "<i4")
+        heads += integers(self.volatility * WEIGHT_ONE, "<i2")
+        return MAGIC + b"".join(integers(values, dtype) for values, dtype in parts) + heads

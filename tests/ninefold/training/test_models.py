@@ -20,6 +20,7 @@ from ninefold.training.games import PLY, Games  # noqa: E402
 from ninefold.training.grid.batch import make_batch  # noqa: E402
 from ninefold.training.kinds import KINDS  # noqa: E402
 from ninefold.training.learner import Learner, Tally, new_model  # noqa: E402
+from ninefold.training.model import volatility_loss  # noqa: E402
 from ninefold.training.request import default_network  # noqa: E402
 from ninefold.training.ultimate import batch as ultimate_batch  # noqa: E402
 from tests.engine.stored import gomoku_of_release_2  # noqa: E402
@@ -100,26 +101,28 @@ def test_the_general_grid_computes_what_was_trained(text):
 )
 def test_the_flat_kernel_computes_what_was_trained(text, name):
     model = new_model("flat", shipped(name).arrays).requires_grad_(False)  # random weights would say little
-    for unlearnt in (model.kind_rows, model.settings, model.x_rows, model.x_bias):
+    for unlearnt in (model.kind_rows, model.settings, model.x_rows, model.x_bias, model.to_volatility):
         unlearnt += 0.03 * torch.randn(unlearnt.shape, generator=torch.Generator().manual_seed(1))
     for whole in (model.rows, model.bias, model.x_rows, model.kind_rows):  # as the kernel has them
         whole.data = (whole.data * 128).round() / 128
     spec, games = parse_spec(text), games_of(shipped(name), text, 2, nodes=100)
     sample = some_of(games, 20)
     batch = flat_batch.make_batch(games, sample, bool(model.by_windows))
-    logits, ranks, draws = model(batch)
-    scores, errors, rank_errors = (200 * logits).clamp(-6000, 6000), [], []
+    logits, ranks, draws, volatilities = model(batch)
+    scores, errors, rank_errors, volatility_errors = (200 * logits).clamp(-6000, 6000), [], [], []
     for at, moves in enumerate(moves_before(games, sample)):
         position = load("flat").Position(spec, weights=model.packed())
         position.play_all(moves)
         errors.append(position.evaluate() - scores[at].item())
         assert position.draw_share() == pytest.approx(draws[at].sigmoid().item(), abs=0.05)
+        volatility_errors.append(position.volatility() - volatilities[at].item())
         own, odds = batch.moves // spec.cells == at, position.policy()
         if own.any():
             expected = (ranks[own] - ranks[own].max()).clamp_min(-20).numpy()
             rank_errors.extend(np.log([odds[move] for move in batch.moves[own] % spec.cells]) - expected)
     assert np.abs(errors).mean() < 0.15 * scores.std().item()  # the convolution's products are rounded
     assert np.abs(rank_errors).mean() < 0.1 * ranks.std().item()
+    assert np.abs(volatility_errors).mean() < 0.2 * volatilities.std().item()
 
 
 def test_the_trainer_takes_a_flat_network_of_release_2_and_changes_nothing():
@@ -163,7 +166,7 @@ def images_of(moves):
 @pytest.mark.parametrize("width", [64, 128])
 def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry(width):
     model, _ = shaken("ultimate", 0, width)
-    for parameter in (model.deeper_code, model.draw):
+    for parameter in (model.deeper_code, model.draw, model.volatility, model.volatility_bias):
         parameter += 0.1 * torch.randn_like(parameter)
     for parameter in (model.value, model.policy, model.hints):
         parameter *= 10
@@ -171,7 +174,7 @@ def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry(width):
     games = games_of(shipped("ultimate-count"), str(spec), 4)
     sample, network, used = some_of(games, 100), kernel.Network(model.packed()), set()
     batch = ultimate_batch.make_batch(games, sample, 1)
-    values, ranks, draws = model(batch)
+    values, ranks, draws, volatilities = model(batch)
     rows, moves = np.nonzero(batch["gaps"] != ultimate_batch.LEFT_OUT)
     assert values.std() > 0.05
 
@@ -183,6 +186,7 @@ def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry(width):
         return (
             set(moves[own]) <= set(odds)
             and abs(position.evaluate() / 200 - values[at]) < 0.03
+            and abs(position.volatility() - volatilities[at]) < 0.02
             and position.draw_share() in (1, pytest.approx(draws[at].sigmoid().item(), abs=0.01))
             and np.allclose(np.log([odds[move] for move in moves[own]]), ranks[own], atol=0.2)
             and batch["gaps"][at].tolist().count(-1) == (batch["gaps"][at, best] == -1)
@@ -193,6 +197,13 @@ def test_the_ultimate_kernel_computes_what_was_trained_in_every_symmetry(width):
         assert fitting
         used.add(fitting[0])
     assert len(used) == 8
+
+
+@pytest.mark.parametrize(("error", "doublings"), [(0.125, -2), (0.5, 0), (1, 1)])
+def test_a_volatility_is_learnt_as_the_doublings_of_the_usual_error(error, doublings):
+    logits, tried = torch.tensor([-1.0, 1, 3.5]), torch.arange(-4, 4, 0.25)
+    scores = (logits + torch.tensor([error, -error, -7])).sigmoid()  # the last is as good as decided, and is left out
+    assert min(tried, key=lambda each: volatility_loss(each.expand(3), logits, scores)) == doublings
 
 
 @pytest.mark.parametrize("kind", ["triumph", "tachon"])
