@@ -108,6 +108,12 @@ class Model(nn.Module, ABC):
         mean: Tensor = (surprises * known).sum() / known.sum().clamp_min(1)
         return DRAW_WEIGHT * mean
 
+    def aside_losses(
+        self, draws: Tensor, volatilities: Tensor, logits: Tensor, scores: Tensor, games: Games, sample: Sample
+    ) -> Tensor:
+        """Of what a kernel's network tells beside its value and its policy."""
+        return self.draw_loss(draws, scores, games, sample) + volatility_loss(volatilities, logits, scores)
+
     def value_losses(self, logits: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
         """For two teams: the cross-entropy of the movers' expected scores, and their mean squared error."""
         return binary_cross_entropy_with_logits(logits, scores), (logits.detach().sigmoid() - scores).square().mean()

@@ -15,17 +15,7 @@ from ninefold.training.bags import Bags, Numbers
 from ninefold.training.flat.batch import Minibatch, make_batch
 from ninefold.training.flat.convolution import convolve
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import (
-    Losses,
-    Model,
-    Shapes,
-    floats,
-    integers,
-    matrix,
-    policy_losses,
-    vector,
-    volatility_loss,
-)
+from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
 
 HALF, FEATURES, HIDDEN, PATTERNS, LINE_KINDS, GENERATOR_WIDTH = 16, 32, 32, 496, 3, 64
 FEATURE_UNIT, MAX_FEATURE = 128, 511
@@ -166,7 +156,7 @@ class Network(Model):
         value, error = self.value_losses(logits, scores)
         positions = self.tensor(batch.moves // batch.spec.cells).long()
         policy, surprise = policy_losses(ranks, self.tensor(batch.gaps), positions, len(logits), HEAT)
-        asides = self.draw_loss(draws, scores, games, sample) + volatility_loss(volatilities, logits, scores)
+        asides = self.aside_losses(draws, volatilities, logits, scores, games, sample)
         return Losses(value + POLICY_WEIGHT * policy + asides, error, surprise)
 
     def constrain(self) -> None:

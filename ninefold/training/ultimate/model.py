@@ -10,17 +10,7 @@ from torch import Tensor, nn
 from cython_core import load
 from ninefold.training.bags import Bags
 from ninefold.training.games import Games, Sample
-from ninefold.training.model import (
-    Losses,
-    Model,
-    Shapes,
-    floats,
-    integers,
-    matrix,
-    policy_losses,
-    vector,
-    volatility_loss,
-)
+from ninefold.training.model import Losses, Model, Shapes, floats, integers, matrix, policy_losses, vector
 from ninefold.training.ultimate.batch import FLAGS, LEFT_OUT, MOVES, SLOTS, make_batch
 
 ENCODER, DEEPER, CODE, SECOND, THIRD, HINTS = 64, 96, 32, 16, 32, 10
@@ -116,7 +106,7 @@ class Network(Model):
         policy, surprise = policy_losses(
             ranks, self.tensor(batch["gaps"][tried]), self.tensor(tried[0]), len(batch), HEAT
         )
-        asides = self.draw_loss(draws, scores, games, sample) + volatility_loss(volatilities, logits, scores)
+        asides = self.aside_losses(draws, volatilities, logits, scores, games, sample)
         return Losses(value + POLICY_WEIGHT * policy + asides, error, surprise)
 
     @torch.no_grad()
