@@ -39,13 +39,14 @@ include "flat/threat_search.pxi"
 include "flat/threat_task.pxi"
 
 PARAMETERS.update(
-    aspiration_delta=40, evasion_depth=400, lazy_eval=1,
-    rfp_margin=63, rfp_threatened_margin=313, rfp_margin_per_ply=88, razor_margin=296, razor_margin_per_ply=222,
-    iir_reduction=128,
-    history_weight=84, countermove_bonus=85, history_bonus=32, history_malus=0, history_miss_malus=16,
-    forcing_extension=128, evasion_extension=208, threat_extension=48,
-    lmr_move_count=200, lmr_depth_move_count=0, lmr_policy=192, lmr_pv=0,
-    root_lmr_move_count=288, root_lmr_depth_move_count=0, lmr_grain=16, lmp_depth=264,
+    aspiration_delta=41, evasion_depth=464, lazy_eval=1,
+    rfp_margin=25, rfp_threatened_margin=360, rfp_margin_per_ply=57, razor_margin=346, razor_margin_per_ply=266,
+    iir_reduction=200,
+    margin_volatility=207, horizon_volatility=70, lmr_volatility=71,
+    history_weight=124, countermove_bonus=94, history_bonus=32, history_malus=0, history_miss_malus=16,
+    forcing_extension=113, evasion_extension=172, threat_extension=87,
+    lmr_base=91, lmr_move_count=271, lmr_depth_move_count=27, lmr_policy=170, lmr_eval_deficit=62, lmr_pv=234,
+    root_lmr_move_count=347, root_lmr_depth_move_count=0, lmr_grain=16, lmp_depth=397,
 )
 FOUL_NAMES = {OVERLINE: "an overline", DOUBLE_FOUR: "two fours", DOUBLE_THREE: "two threes"}
 

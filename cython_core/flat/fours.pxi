@@ -16,7 +16,8 @@ cdef struct Hunt:
 
 cdef inline Hunt new_hunt(Meter* meter, Cells* zone) noexcept nogil:
     cdef Hunt hunt
-    hunt.meter, hunt.zone, hunt.count = meter, zone, 0
+    memset(&hunt, 0, sizeof(Hunt))
+    hunt.meter, hunt.zone = meter, zone
     return hunt
 
 
