@@ -1,8 +1,8 @@
 # The moves that a search starts from. Whatever it then has time for, the first of them wins at once if any move
 # does, and otherwise leaves the next team no win in one if any move does.
 #
-# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_legal`, `make`, `node_work`, `result`,
-# `turn`, `unmake`, `winning_move`.
+# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_chance`, `is_legal`, `make`, `node_work`,
+# `result`, `turn`, `unmake`, `winning_move`.
 
 cdef enum:
     LISTABLE = 100000  # up to this many moves, all are tried in the hunt for one that does not lose at once
@@ -76,11 +76,30 @@ cdef void find_escape(State* s, Root* root, Meter* meter) noexcept nogil:
             return
 
 
+cdef void fill_root(State* s, Root* root, int wanted, float weight, Meter* meter) noexcept nogil:
+    """With moves that are no candidates. A low level may play them, so the best move's likely replies come first."""
+    cdef Choices replies
+    cdef Undo undo
+    cdef Walk walk
+    cdef move_t move = root.moves[0].move
+    cdef int i
+    replies.count = 0
+    make(s, move, &undo)
+    if result(s) == PLAYING and not is_chance(s):
+        candidates(s, &replies, meter)
+    unmake(s, move, &undo)
+    sort_choices(replies.items, replies.count)
+    for i in range(replies.count):
+        if root.count < wanted and is_legal(s, replies.items[i].move):
+            add_candidate(s, root, replies.items[i].move, weight)
+    begin_walk(s, &walk)
+    while root.count < wanted and next_move(s, &walk, &move):
+        add_candidate(s, root, move, weight)
+
+
 cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
     cdef Choices choices
-    cdef Walk walk
     cdef move_t move = 0
-    cdef float least
     cdef int i
     if result(s) != PLAYING:
         raise ValueError("the game is over")
@@ -109,11 +128,8 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
     if not root.complete and merit(&root.moves[0], turn(s)) < 0:
         find_escape(s, root, meter)
 
-    least = choices.items[choices.count - 1].weight
-    for i in range(2):  # fill up from beside the best move, since a low level may play what is added here
-        walk_from(s, &walk, 0 if i else choices.items[0].move)
-        while root.count < min(job.multipv, <int>WIDTH) and next_move(s, &walk, &move):
-            add_candidate(s, root, move, least)
+    if root.count < job.multipv:
+        fill_root(s, root, min(job.multipv, <int>WIDTH), choices.items[choices.count - 1].weight, meter)
     return 0
 
 
