@@ -19,9 +19,9 @@ class Handicap(NamedTuple):
 
 
 HANDICAPS = {
-    "easy": Handicap(nodes=24, lines=6, noise=0.5),
-    "normal": Handicap(nodes=1500, lines=3, noise=0.03),
-    "hard": Handicap(nodes=5000, lines=1, noise=0),
+    "easy": Handicap(nodes=24, lines=16, noise=0.5),
+    "normal": Handicap(nodes=120, lines=5, noise=0.14),
+    "hard": Handicap(nodes=1200, lines=3, noise=0.03),
 }
 DICE_HANDICAPS = {
     "easy": Handicap(nodes=300, lines=6, noise=0.7, relative=True),

@@ -49,6 +49,12 @@ def test_crossfish_protocol_follows_whole_games(tmp_path):
     assert reasons(adapter("crossfish", sys.executable, str(peer)), "codingame", tmp_path) == ["rules"] * 2
 
 
+def test_the_beginner_follows_whole_games_and_refuses_a_cube(tmp_path):
+    assert reasons(adapter("beginner"), "ultimate", tmp_path) == ["rules"] * 2
+    refusal = "error this player knows only grids of two dimensions"
+    assert converse(adapter("beginner"), "setoption name Game value qubic\n") == (0, [refusal])
+
+
 def test_a_missing_peer_is_named():
     status, lines = converse(adapter("crossfish", "no-such-peer"), "")
     assert status == 1
