@@ -128,7 +128,7 @@ cdef void random_games(State* s, uint64_t count, uint64_t* tally, Meter* meter) 
         count -= 1
 
 
-cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+cdef void candidates(State* s, bint widely, Choices* out, Meter* meter) noexcept nogil:
     cdef move_t[MAX_ACTIONS] moves
     cdef int i
     out.count = list_moves(s, 0, moves, MAX_ACTIONS)

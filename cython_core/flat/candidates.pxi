@@ -125,6 +125,17 @@ cdef int centre(Board* board) noexcept nogil:
     return cell
 
 
+cdef void list_first_moves(State* s, bint widely, Moves* moves) noexcept nogil:
+    """The centre, or the cells around it. The network cannot tell those apart."""
+    cdef Undo undo
+    moves.count, moves.items[0] = 1, centre(s.board)
+    if widely:
+        make(s, centre(s.board), &undo)
+        list_near(s, moves)
+        unmake(s, centre(s.board), &undo)
+    moves.complete = False
+
+
 cdef void offer_ranked(Moves* moves, Choices* out, Meter* meter) noexcept nogil:
     """As many of the best as fit."""
     assert 0 < moves.count <= MAX_CELLS
@@ -136,11 +147,14 @@ cdef void offer_ranked(Moves* moves, Choices* out, Meter* meter) noexcept nogil:
     spend(meter, moves.count * (2 if moves.count <= WIDTH else 8))
 
 
-cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+cdef void candidates(State* s, bint widely, Choices* out, Meter* meter) noexcept nogil:
     cdef Moves moves
-    list_candidates(s, &moves)
     if s.empties == s.board.cells > FEW_CELLS and s.board.side > s.board.rules.length:
-        moves.count, moves.complete, moves.items[0] = 1, False, centre(s.board)
+        list_first_moves(s, widely, &moves)
+    elif widely:
+        list_near(s, &moves)
+    else:
+        list_candidates(s, &moves)
     rank_moves(s, &moves)
     offer_ranked(&moves, out, meter)
     out.complete = moves.complete and moves.count <= WIDTH

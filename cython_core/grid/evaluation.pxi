@@ -208,12 +208,12 @@ cdef void expected_scores(State* s, double* scores) noexcept nogil:
         scores[seat] /= total
 
 
-cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+cdef void candidates(State* s, bint widely, Choices* out, Meter* meter) noexcept nogil:
     """In a wide area, only the likeliest moves."""
     cdef Activations activations
     cdef int[RANKS] in_rank
     cdef int last = 0, room = MAX_CANDIDATES, rank, i
-    activations.count = forced_blocks(s, activations.moves) if s.shape.depth == 1 else 0
+    activations.count = forced_blocks(s, activations.moves) if s.shape.depth == 1 and not widely else 0
     out.complete = activations.count > 0 or count_moves(s) - 1 < MAX_CANDIDATES
     cdef CachedEvaluation* entry = cache_entry(s, key(s))
     cdef bint is_cached = activations.count == 0 and in_one_block(s) and entry.key == key(s) | 1

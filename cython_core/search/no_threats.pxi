@@ -36,7 +36,7 @@ cdef inline bint is_defence(Defences* defences, move_t move) noexcept nogil:
 
 cdef inline void rank_candidates(State* s, bint threatened, Moves* out, Meter* meter) noexcept nogil:
     cdef int i
-    candidates(s, &out.choices, meter)
+    candidates(s, False, &out.choices, meter)
     assert 0 < out.choices.count <= WIDTH
     out.count, out.complete = out.choices.count, out.choices.complete
     for i in range(out.count):

@@ -116,7 +116,7 @@ cdef class BasePosition:
         """The moves that a search would try, each with the network's odds on it."""
         cdef BaseTask aside = self.set_aside()
         cdef Choices choices
-        candidates(&aside.workers.state, &choices, &aside.workers.meter)
+        candidates(&aside.workers.state, False, &choices, &aside.workers.meter)
         return {choices.items[i].move: choices.items[i].weight for i in range(choices.count)}
 
     cdef BaseTask set_aside(self):

@@ -1,8 +1,8 @@
 # The moves that a search starts from. Whatever it then has time for, the first of them wins at once if any move
 # does, and otherwise leaves the next team no win in one if any move does.
 #
-# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_chance`, `is_legal`, `make`, `node_work`,
-# `result`, `turn`, `unmake`, `winning_move`.
+# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_legal`, `make`, `node_work`, `result`,
+# `turn`, `unmake`, `winning_move`.
 
 cdef enum:
     LISTABLE = 100000  # up to this many moves, all are tried in the hunt for one that does not lose at once
@@ -77,21 +77,15 @@ cdef void find_escape(State* s, Root* root, Meter* meter) noexcept nogil:
 
 
 cdef void fill_root(State* s, Root* root, int wanted, float weight, Meter* meter) noexcept nogil:
-    """With moves that are no candidates. A low level may play them, so the best move's likely replies come first."""
-    cdef Choices replies
-    cdef Undo undo
+    """For more lines than there are candidates. No move that it adds has more than this weight."""
+    cdef Choices others
     cdef Walk walk
-    cdef move_t move = root.moves[0].move
+    cdef move_t move = 0
     cdef int i
-    replies.count = 0
-    make(s, move, &undo)
-    if result(s) == PLAYING and not is_chance(s):
-        candidates(s, &replies, meter)
-    unmake(s, move, &undo)
-    sort_choices(replies.items, replies.count)
-    for i in range(replies.count):
-        if root.count < wanted and is_legal(s, replies.items[i].move):
-            add_candidate(s, root, replies.items[i].move, weight)
+    candidates(s, True, &others, meter)
+    sort_choices(others.items, others.count)
+    for i in range(min(others.count, WIDTH - root.count)):
+        add_candidate(s, root, others.items[i].move, weight * others.items[i].weight / others.items[0].weight)
     begin_walk(s, &walk)
     while root.count < wanted and next_move(s, &walk, &move):
         add_candidate(s, root, move, weight)
@@ -114,7 +108,7 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
                 break
         return 0
 
-    candidates(s, &choices, meter)
+    candidates(s, False, &choices, meter)
     assert 0 < choices.count <= WIDTH
     sort_choices(choices.items, choices.count)
     root.complete = choices.complete

@@ -75,7 +75,7 @@ cdef Children list_by_prior(Simulation* sim, Node* out) noexcept nogil:
     cdef int32_t[WIDTH] keys
     cdef float total = 0, most = 0
     cdef int place, i, j
-    candidates(sim.s, &choices, sim.meter)
+    candidates(sim.s, False, &choices, sim.meter)
     assert 0 < choices.count <= WIDTH
     for i in range(choices.count):
         most = max(most, choices.items[i].weight)

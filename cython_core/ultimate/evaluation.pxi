@@ -117,7 +117,7 @@ cdef inline float odds_of(State* s, int block, int cell, int width) noexcept nog
     return odds
 
 
-cdef void candidates(State* s, Choices* out, Meter* meter) noexcept nogil:
+cdef void candidates(State* s, bint widely, Choices* out, Meter* meter) noexcept nogil:
     if s.accumulators.net.width == NARROW:
         weigh_moves(s, out, NARROW)
     else:

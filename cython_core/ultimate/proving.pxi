@@ -36,7 +36,7 @@ cdef inline void guess_numbers(State* s, int attacker, uint32_t* win, uint32_t* 
 
 
 cdef inline void proof_moves(State* s, int attacker, Choices* out, Meter* meter) noexcept nogil:
-    candidates(s, out, meter)
+    candidates(s, False, out, meter)
 
 
 cdef inline uint32_t proof_delay(State* s, int attacker, int rank, float share) noexcept nogil:

@@ -139,6 +139,16 @@ def test_a_quicker_mate_is_counted_in_rounds(method):
 
 
 @pytest.mark.parametrize("method", SEARCHES)
+def test_two_lines_are_both_ends_of_an_open_three_in_any_direction(method):
+    session = session_for("gomoku", Search=method, MultiPV=2)
+    for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        before, first, middle, last, after = (f"{7 + k * dx},{7 + k * dy}" for k in range(-2, 3))
+        session.set_position(None, [first, "0,0", middle, "14,0", last, "0,14"])
+        lines = session.search(Limits(nodes=5000)).lines
+        assert {(session.game.format_move(line.moves[0]), line.mate) for line in lines} == {(before, 2), (after, 2)}
+
+
+@pytest.mark.parametrize("method", SEARCHES)
 def test_the_lines_of_an_empty_board_are_near_its_centre(method):
     session = session_for("gomoku", Search=method, MultiPV=16)
     points = {session.game.spec.point(line.moves[0]) for line in session.search(Limits(nodes=24)).lines}
