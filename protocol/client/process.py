@@ -132,8 +132,8 @@ class EngineProcess:
             heard = self._listen(min(max(left, 0.0), WAKE_SECONDS))
             if self._bytes > FLOOD_BYTES or self._line_count > FLOOD_LINES:
                 raise Crash(f"flooded its output: over {FLOOD_LINES:,} lines or {FLOOD_BYTES >> 20} MiB in one answer")
-            if not heard and self._process.poll() is not None:  # a child of its own holds the pipe open
-                raise Crash(self._cause_of_death())
+            if not heard and self._process.poll() is not None and not self._listen(WAKE_SECONDS):
+                raise Crash(self._cause_of_death())  # a child of its own holds the pipe open
             if left <= 0 and not self._lines:
                 raise Timeout(f"gave no answer in {self._allowed:.3f} s")
         return self._lines.popleft()

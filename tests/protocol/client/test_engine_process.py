@@ -53,6 +53,21 @@ def test_a_long_line_arrives_while_the_engine_fills_its_other_pipe(start):
     assert engine.read_line() == "1000000"
 
 
+def test_an_answer_counts_if_the_engine_leaves_while_we_are_held_up(start, monkeypatch):
+    engine = start("print(input())")
+    read = engine._pipes.read
+
+    def held_up(seconds):
+        monkeypatch.setattr(engine._pipes, "read", read)
+        engine._process.wait()
+        time.sleep(0.1)
+        return []
+
+    monkeypatch.setattr(engine._pipes, "read", held_up)
+    engine.send("last words", within=PATIENCE)
+    assert engine.read_line() == "last words"
+
+
 @pytest.mark.parametrize("write", ["1, b'y\\n' * 9999", "1, b'y' * 99999", "2, b'y' * 99999"])
 def test_a_flood_is_cut_off(start, write):
     engine = start(f"while True: os.write({write})")
