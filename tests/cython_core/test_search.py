@@ -153,3 +153,9 @@ def test_the_lines_of_an_empty_board_are_near_its_centre(method):
     session = session_for("gomoku", Search=method, MultiPV=16)
     points = {session.game.spec.point(line.moves[0]) for line in session.search(Limits(nodes=24)).lines}
     assert len(points) == 16 and max(abs(place - 7) for point in points for place in point) <= 3
+
+
+def test_the_easy_level_opens_near_the_centre():
+    for seed in range(1, 20):
+        session = session_for("gomoku", Level="easy", Seed=seed)
+        assert max(abs(place - 7) for place in session.game.spec.point(session.search(Limits()).move)) <= 5
