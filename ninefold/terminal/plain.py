@@ -61,7 +61,10 @@ class PlainGame:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-        return await self._offer_next_game() if match.over and match.series else None
+        if not match.over:
+            return None
+        self._show()  # only now, for a room's news may follow the last move, and a script reads the result last
+        return await self._offer_next_game() if match.series else None
 
     def _on_change(self) -> None:
         match = self.match
@@ -73,10 +76,10 @@ class PlainGame:
         show_warnings(self.profile)
         watching = not any(seat.local for seat in match.seats)
         state = match.game.core.key, len(match.game.history), match.status()
-        due = match.over or ((match.my_turn or watching) and not match.game.chance)
-        if state != self._shown and (due or match.waiting):
+        due = (match.my_turn or watching) and not match.game.chance
+        if state != self._shown and (due or match.waiting) and not match.over:
             self._shown = state
-            self._show(board=match.over or not match.waiting)
+            self._show(board=not match.waiting)
         self._changed.set()
 
     def _show(self, board: bool = True) -> None:

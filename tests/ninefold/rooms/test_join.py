@@ -94,6 +94,22 @@ def test_two_scripts_play_and_chat_while_a_third_watches(url, visit, tmp_path):
     assert not list((tmp_path / "seats").glob("*.json"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="stops a process with a signal")
+def test_the_result_is_the_last_line_for_one_who_hears_it_late(url, visit):
+    x = visit(url, "--create", "classic")
+    code = x.expect("invite code: ")
+    o = visit(url, code).type(*X_WINS[1::2])
+    o.expect("You play o.")
+    watcher = visit(url, code)
+    watcher.expect("You are watching.")
+    watcher.process.send_signal(signal.SIGSTOP)
+    x.type(*X_WINS[::2]).finish()
+    o.finish()
+    watcher.process.send_signal(signal.SIGCONT)
+    output = watcher.finish()
+    assert output.endswith("x has won\n") and output.count("has won") == 1
+
+
 def test_a_game_outlives_a_killed_server_and_a_killed_client(visit, tmp_path):
     with ServerProcess(tmp_path) as server:
         x = visit(server.url, "--create", "classic").type(X_WINS[0])
