@@ -14,11 +14,8 @@ cdef struct Hunt:
     int[MAX_FOURS + 1] fours  # of the win, from the last to the first
 
 
-cdef inline Hunt new_hunt(Meter* meter, Cells* zone) noexcept nogil:
-    cdef Hunt hunt
-    memset(&hunt, 0, sizeof(Hunt))
-    hunt.meter, hunt.zone = meter, zone
-    return hunt
+cdef inline void begin_hunt(Hunt* hunt, Meter* meter, Cells* zone) noexcept nogil:
+    hunt.meter, hunt.zone, hunt.count = meter, zone, 0
 
 
 cdef inline int fours_within(int plies) noexcept nogil:
@@ -151,7 +148,8 @@ cdef int try_fours(State* s, int fours_left, Hunt* hunt) noexcept nogil:
 
 cdef inline int vcf(State* s, int fours_left, Meter* meter, int* move) noexcept nogil:
     """Plies to a win, or 0. Neither team has a four on the board."""
-    cdef Hunt hunt = new_hunt(meter, NULL)
+    cdef Hunt hunt
+    begin_hunt(&hunt, meter, NULL)
     cdef int plies = try_fours(s, fours_left, &hunt)
     if plies:
         move[0] = hunt.fours[hunt.count - 1]
@@ -163,8 +161,9 @@ cdef int narrow_to_defences(State* s, int fours_left, Cells* defences, Meter* me
     the longest of those, or 0 if there is none. Neither team has a four on the board."""
     cdef int[MAX_CELLS] fours
     cdef Cells zone
-    cdef Hunt hunt = new_hunt(meter, &zone)
+    cdef Hunt hunt
     cdef int longest = 0, plies, word, i
+    begin_hunt(&hunt, meter, &zone)
     defences[0] = s.empty
     s.turn ^= 1
     memset(&zone, 0, sizeof(Cells))

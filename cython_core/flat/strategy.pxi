@@ -77,15 +77,16 @@ cdef void add_run_of_fours(State* s, int* fours, int count, Cells* zones) noexce
 
 cdef ProofStep* win_by_fours(State* s, Arena* arena, Meter* meter) noexcept nogil:
     """The shortest that a quick hunt finds, or NULL. Neither team has a four on the board."""
-    cdef Hunt hunt = new_hunt(meter, NULL), shorter
+    cdef Hunt hunt, shorter
     cdef Cells[2] zones
     cdef int i
+    begin_hunt(&hunt, meter, NULL)
     if summary(s, s.turn) & FORKS:
         hunt.fours[0], hunt.count = first_fork(s, s.turn), 1
     elif not try_fours(s, MAX_FOURS, &hunt):
         return NULL
     while hunt.count > 2:
-        shorter = new_hunt(meter, NULL)
+        begin_hunt(&shorter, meter, NULL)
         if not try_fours(s, hunt.count - 2, &shorter):
             break
         hunt = shorter

@@ -122,7 +122,7 @@ cdef int find_root(State* s, Root* root, Job job, Meter* meter) except -1:
     if not root.complete and merit(&root.moves[0], turn(s)) < 0:
         find_escape(s, root, meter)
 
-    if root.count < job.multipv:
+    if root.count < job.multipv and <uint64_t>root.count < count_moves(s):
         fill_root(s, root, min(job.multipv, <int>WIDTH), choices.items[choices.count - 1].weight, meter)
     return 0
 

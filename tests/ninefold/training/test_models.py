@@ -95,7 +95,7 @@ def test_the_general_grid_computes_what_was_trained(text):
         ("L5 S15 N1", "gomoku"),
         ("L5 S19 N1 rule=renju", "renju"),
         ("L4 S5 N1 D3", "flat"),
-        ("L6 S12 N1 line=exact", "flat"),
+        ("L6 S19 N1 line=exact", "flat"),
         ("L7 S9 N1", "renju"),
     ],
 )
@@ -110,20 +110,19 @@ def test_the_flat_kernel_computes_what_was_trained(text, name):
     batch = flat_batch.make_batch(games, sample, bool(model.by_windows))
     logits, ranks, draws, volatilities = model(batch)
     scores = (200 * logits).clamp(-6000, 6000)
-    errors, rank_errors, draw_errors, volatility_errors = [], [], [], []
+    errors, rank_errors, volatility_errors = [], [], []
     for at, moves in enumerate(moves_before(games, sample)):
         position = load("flat").Position(spec, weights=model.packed())
         position.play_all(moves)
         errors.append(position.evaluate() - scores[at].item())
-        draw_errors.append(position.draw_share() - draws[at].sigmoid().item())
+        assert position.draw_share() == pytest.approx(draws[at].sigmoid().item(), abs=0.05)
         volatility_errors.append(position.volatility() - volatilities[at].item())
         own, odds = batch.moves // spec.cells == at, position.policy()
         if own.any():
             expected = (ranks[own] - ranks[own].max()).clamp_min(-20).numpy()
             rank_errors.extend(np.log([odds[move] for move in batch.moves[own] % spec.cells]) - expected)
-    assert np.abs(errors).mean() < max(5, 0.15 * scores.std().item())  # the convolution's products are rounded
+    assert np.abs(errors).mean() < 0.15 * scores.std().item()  # the convolution's products are rounded
     assert np.abs(rank_errors).mean() < 0.1 * ranks.std().item()
-    assert np.abs(draw_errors).mean() < 0.03
     assert np.abs(volatility_errors).mean() < 0.2 * volatilities.std().item()
 
 
