@@ -70,7 +70,7 @@ modules = cythonize(
 portable = {module.name.rpartition(".")[2]: module for module in modules}
 if X86_64:
     modules += [twin_of(module, "avx2", AVX2_FLAGS) for name, module in portable.items() if name not in PLAIN_MODULES]
-if X86_64 and sys.platform == "linux" and not DEBUG:
+if X86_64 and sysconfig.get_platform().startswith("linux") and not DEBUG:
     modules += [twin_of(portable[name], "avx512", AVX512_FLAGS) for name in sorted(AVX512_MODULES)]
 
 setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -26,7 +26,7 @@ TESTS = (
     "tests/ninefold/arena/test_interruptions.py::test_after_a_kill_the_engines_go_and_resuming_plays_just_the_missing_games",
     "tests/ninefold/arena/test_interruptions.py::test_a_game_whose_referee_is_killed_is_played_again",
     "tests/ninefold/arena/test_results_file.py",
-    "tests/ninefold/terminal/test_profile.py",
+    "tests/ninefold/play/test_profile.py",
     "tests/ninefold/rooms/test_store.py",
 )
 """What depends most on the operating system."""
