@@ -17,7 +17,8 @@ class Arm(Target):
     module_suffix = ".so"
     site_packages = f"lib/python{PYTHON}/site-packages"
     headers = f"include/python{PYTHON}"
-    tests = (*TESTS, "tests/cython_core")
+    # That file calls the host's compiler, and on the host it checks NEON itself.
+    tests = (*TESTS, "tests/cython_core", "--ignore=tests/cython_core/test_simd.py")
 
     def compiler_flags(self) -> list[str]:
         return ["-fPIC"]
