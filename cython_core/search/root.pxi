@@ -1,8 +1,8 @@
 # The moves that a search starts from. Whatever it then has time for, the first of them wins at once if any move
 # does, and otherwise leaves the next team no win in one if any move does.
 #
-# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `is_legal`, `make`, `node_work`, `result`,
-# `turn`, `unmake`, `winning_move`.
+# Needs position.pxi; and from the game `State`, `Undo`, `candidates`, `count_moves`, `is_legal`, `make`, `node_work`,
+# `result`, `turn`, `unmake`, `winning_move`.
 
 cdef enum:
     LISTABLE = 100000  # up to this many moves, all are tried in the hunt for one that does not lose at once

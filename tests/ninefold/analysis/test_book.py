@@ -61,7 +61,7 @@ def test_what_growing_proves_is_so():
             top, known = quiet_ending(spec, 6, rng), {}
             list(grow(store, top, pool, 100, 3, (("Hash", "1"),)))
             assert look_up(store, top).node.score.is_proven
-            for _ in range(10):
+            for _ in range(20):
                 game = top.copy()
                 while entries := (found := look_up(store, game)).entries:
                     if found.node.score.is_proven:
