@@ -53,6 +53,7 @@ def run(request: Request) -> bool:
     session.game.check_solvable()
     for name, value in (("Threads", request.threads), ("Hash", request.mebibytes), ("MultiPV", request.multipv)):
         session.set_option(name, value)
+    session.set_option("Seed", "1")  # so that a run on one thread repeats; the deal above is still left to chance
     if session.game.has_dice and (request.proof or request.state or request.scheduler):
         raise CommandError("--proof, --state and --scheduler are for grids, and this is a dice game")
     if request.proof:
