@@ -15,7 +15,7 @@ SPECIALISTS = {
     "L3 S4 N2 T3": "l3-s4-n2-t3",
     "L4 S9 N1 T4": "l4-s9-t4",
 }
-"""The shipped networks that were trained for one spec. All other specs get `default`."""
+"""The shipped networks that were trained for one spec."""
 
 
 def count_lines(spec: Any) -> int:
@@ -54,7 +54,8 @@ def conditions(spec: Any, level: int) -> list[float]:
 
 
 def shipped_for(spec: Any) -> Weights:
-    return shipped(SPECIALISTS.get(str(spec), "default"))
+    """Where two marks make a line the play is so different that it needs a network of its own."""
+    return shipped(SPECIALISTS.get(str(spec), "default" if spec.length > 2 else "l2"))
 
 
 def arrays_of(weights: Weights) -> dict[str, Array]:

@@ -23,8 +23,10 @@ from ninefold.training.gate import Strength, measure
 WORK = Path("runs/networks")
 GATE, MOVETIME = 600, 2  # games, and ms
 NESTED_SHAPES = (
-    "L3 S4 N2", "S3 N2 D3", "S3 N3", "L4 S5 N2", "L3 S5 N2", "L2 S3 N2", "L2 S3 N3", "L2 S4 N2", "S4 N2", "L4 S6 N2",
-    "L3 S6 N2", "L4 S7 N2", "S2 N2 D3", "S2 N3", "S2 N4", "S2 N3 D3", "S2 N2 D4", "L2 S3 N2 D3", "L2 S3 N4", "L3 S4 N3",
+    "L3 S4 N2", "S3 N2 D3", "S3 N3", "L4 S5 N2", "L3 S5 N2", "S4 N2", "L4 S6 N2", "L3 S6 N2", "L4 S7 N2", "L3 S4 N3",
+)  # fmt: skip
+L2_SHAPES = (
+    "L2 S3 N2", "L2 S3 N3", "L2 S4 N2", "S2 N2 D3", "S2 N3", "S2 N4", "S2 N3 D3", "S2 N2 D4", "L2 S3 N2 D3", "L2 S3 N4",
 )  # fmt: skip
 NESTED_OPTIONS = ("", "tiebreak=count", "T3", "T4 tiebreak=count", "line=exact send=mirror free=nearest")
 CROWDED_SHAPES = ("L3 S5", "L4 S9", "L5 S12", "L4 S6 D3", "S4 D3", "L4 S5 D4")
@@ -33,7 +35,9 @@ DEFAULT_GAMES = (
     *(f"{shape} T{teams}" for shape in CROWDED_SHAPES for teams in (3, 4)),
     *("S3 N2", "S3 N2 T3 tiebreak=count", "S3 N4"),
 )
-DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "S2 N4", "L3 S5 N2", "L2 S3 N3", "S4 N2 tiebreak=count")
+DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "L3 S5 N2", "L3 S6 N2", "S4 N2 tiebreak=count")
+L2_GAMES = tuple(f"{shape} {options}".strip() for shape in L2_SHAPES for options in NESTED_OPTIONS)
+L2_JUDGES = ("S2 N4", "L2 S3 N3", "S2 N3 D3", "L2 S4 N2")
 FLAT_GAMES = (
     "L6 S16", "L6 S12", "L6 S19", "L6 S14 line=exact", "L7 S17", "L4 S5", "L4 S7", "L4 S9", "L4 S8 line=exact",
     "S5 N1 D3", "L4 S5 D3", "L5 S6 D3", "L5 S8 D3", "L6 S8 D3", "S4 N1 D4", "S5 N1 D4",
@@ -61,19 +65,20 @@ def dice(spec: str, play: float, fit: float = 0) -> Recipe:
 
 
 RECIPES = {
-    "default": Recipe(DEFAULT_GAMES, 64, 60, flags=("--general", "--any-game"), judges=DEFAULT_JUDGES),
+    "default": Recipe(DEFAULT_GAMES, 64, 20, 45, ("--general", "--any-game"), 1200, DEFAULT_JUDGES),
+    "l2": Recipe(L2_GAMES, 128, 15, 17, ("--general", "--any-game"), 1200, L2_JUDGES),
     "meta": Recipe(("meta",), 160, 45, gate=300),
     "ultimate-cube": Recipe(("ultimate-cube",), 160, 40),
     "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 40),
     "l3-s4-n2-t3": Recipe(("L3 S4 N2 T3",), 80, 10),
     "l4-s9-t4": Recipe(("L4 S9 T4",), 80, 5),
     "ultimate-general": Recipe(("ultimate",), 80, 5, flags=("--general",)),
-    "ultimate-count": Recipe(("codingame",), 2500, 60, 25, gate=2000),
-    "ultimate-draw": Recipe(("ultimate",), 2500, 30, 15, gate=2000),
-    "gomoku": Recipe(("gomoku", "gomoku S20", "gomoku line=exact"), 2000, 60, 35),
-    "renju": Recipe(("renju",), 1500, 30, 20),
+    "ultimate-count": Recipe(("codingame",), 800, 90, 40, gate=2000),
+    "ultimate-draw": Recipe(("ultimate",), 800, 35, 17, gate=2000),
+    "gomoku": Recipe(("gomoku", "gomoku S20", "gomoku line=exact"), 500, 50, 50, gate=2000),
+    "renju": Recipe(("renju",), 500, 35, 20, gate=1200),
     "qubic": Recipe(("qubic",), 2000, 6, 4),
-    "flat": Recipe(FLAT_GAMES, 1000, 25, 20, ("--any-game",), judges=FLAT_JUDGES),
+    "flat": Recipe(FLAT_GAMES, 600, 25, 20, ("--any-game",), judges=FLAT_JUDGES),
     "triumph-plain": dice("triumph", 5),
     "triumph-six": dice("triumph six=on", 5),
     "triumph-pressure": dice("triumph pressure=on", 12, 6),

@@ -127,7 +127,7 @@ def test_wild_weights_still_give_legal_moves(tmp_path, game):
 
 @pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
 def test_a_shipped_network_loads_as_any_other_file_and_plays_as_the_default_does(path):
-    game = (read_network(str(path)).games or ["L6 S9" if path.stem == "flat" else "S2 N3"])[0]
+    game = (read_network(str(path)).games or [{"flat": "L6 S9", "l2": "S2 N3"}.get(path.stem, "S4 N2")])[0]
     script = f"game {game}\n" + "genmove nodes 200\n" * 4
     own, loaded = (replies(script, "--option", "Seed=1", *flags) for flags in ([], ["--option", f"EvalFile={path}"]))
     assert (own == loaded) != (path.stem == "ultimate-general")  # the one that the engine does not use by itself
