@@ -98,11 +98,12 @@ cdef Children expand(Simulation* sim, Node* node) noexcept nogil:
     return store_children(sim.tree, node, list_by_prior(sim, nodes))
 
 
-cdef inline bint is_lost(Node* child, int mover) noexcept nogil:
-    return child.proof.result != PLAYING and child.proof.result != DRAW and child.proof.result != mover
+cdef inline bint has_winner(Node* child) noexcept nogil:
+    """A move that wins is met only at a root that goes on for the sake of its other lines."""
+    return child.proof.result != PLAYING and child.proof.result != DRAW
 
 
-cdef inline float ucb_of_lost(Node* child) noexcept nogil:
+cdef inline float ucb_of_decided(Node* child) noexcept nogil:
     """Below any other move's. A team that loses whatever it does tries all moves alike, and so favours no winner."""
     return 1 / (<float>child.visits + 1) - 3
 
@@ -126,8 +127,8 @@ cdef inline Node* select_puct(
             if in_order:
                 break
             continue
-        if is_lost(child, step.mover):
-            ucb = ucb_of_lost(child)
+        if has_winner(child):
+            ucb = ucb_of_decided(child)
         else:
             if count > most:
                 most, step.leader = count, child
@@ -142,7 +143,7 @@ cdef inline Node* select_puct(
     return untried if ucb > best_ucb else best
 
 
-cdef inline Node* select_ucb1(Node* node, Children children, int mover) noexcept nogil:
+cdef inline Node* select_ucb1(Node* node, Children children) noexcept nogil:
     """UCB1: every move once, then the highest upper bound."""
     cdef float scale, ucb, best_ucb = -4
     cdef Node* best = children.items
@@ -156,8 +157,8 @@ cdef inline Node* select_ucb1(Node* node, Children children, int mover) noexcept
     for i in range(children.count):
         child = children.items + i
         ucb = <float>child.mean + scale / <float>sqrt(<float>child.visits)
-        if is_lost(child, mover):
-            ucb = ucb_of_lost(child)
+        if has_winner(child):
+            ucb = ucb_of_decided(child)
         if ucb > best_ucb:
             best_ucb, best = ucb, child
     return best
@@ -271,7 +272,7 @@ cdef void simulate(Simulation* sim, Node* forced) noexcept nogil:
         elif sim.uses_network:
             node = select_puct(sim, node, children, step, sqrtf(variance) + sim.params.min_stdev, ply > 0)
         else:
-            node = select_ucb1(node, children, step.mover)
+            node = select_ucb1(node, children)
         take_step(sim, ply, node.move)
         ply += 1
         if count_visit(node) == 1 or node.proof.result != PLAYING or ply == MAX_PLY - 1:
