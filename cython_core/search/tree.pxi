@@ -137,7 +137,7 @@ cdef inline Node* select_puct(
             ucb = mean + scale * child.prior / (count + <float>1)
         if ucb > best_ucb:
             best_ucb, best = ucb, child
-    if untried == NULL or visits == 0:
+    if untried == NULL or visits == 0 or node.proof.result != PLAYING:  # priors do not rank the second best of wins
         return best if untried == NULL else untried
     ucb = total / visits - sim.params.fpu_reduction * stdev + scale * untried.prior
     return untried if ucb > best_ucb else best
