@@ -137,7 +137,7 @@ cdef inline Node* select_puct(
             ucb = mean + scale * child.prior / (count + <float>1)
         if ucb > best_ucb:
             best_ucb, best = ucb, child
-    if untried == NULL or visits == 0 or node.proof.result != PLAYING:  # priors do not rank the second best of wins
+    if untried == NULL or visits == 0:
         return best if untried == NULL else untried
     ucb = total / visits - sim.params.fpu_reduction * stdev + scale * untried.prior
     return untried if ucb > best_ucb else best
@@ -269,7 +269,7 @@ cdef void simulate(Simulation* sim, Node* forced) noexcept nogil:
             node = forced
         elif step.chance:
             node = children.items + random_below(&sim.meter.rng, children.count)
-        elif sim.uses_network:
+        elif sim.uses_network and node.proof.result == PLAYING:  # a network does not rank a won root's other wins
             node = select_puct(sim, node, children, step, sqrtf(variance) + sim.params.min_stdev, ply > 0)
         else:
             node = select_ucb1(node, children)
