@@ -1,8 +1,8 @@
 """Train shipped networks for one more generation each, in place: `python -m tools.networks NAME...`.
 
-Each goes on from its shipped self. A grid's is replaced only by a candidate that has beaten it, and a dice game's
-always, so check that with `tools.dice.bench`. The games of all generations are kept in runs/networks, and a run that
-was stopped goes on. It uses one core, so start one for each.
+Each goes on from its shipped self, and is replaced by a candidate that has beaten it. Where no match can tell the two
+apart it is always replaced, and its recipe says how to judge it. The games of all generations are kept in
+runs/networks, and a run that was stopped goes on. It uses one core, so start one for each.
 """
 
 import secrets
@@ -30,13 +30,19 @@ L2_SHAPES = (
 )  # fmt: skip
 NESTED_OPTIONS = ("", "tiebreak=count", "T3", "T4 tiebreak=count", "line=exact send=mirror free=nearest")
 CROWDED_SHAPES = ("L3 S5", "L4 S9", "L5 S12", "L4 S6 D3", "S4 D3", "L4 S5 D4")
+
+
+def with_options(shapes: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{shape} {options}".strip() for shape in shapes for options in NESTED_OPTIONS)
+
+
 DEFAULT_GAMES = (
-    *(f"{shape} {options}".strip() for shape in NESTED_SHAPES for options in NESTED_OPTIONS),
+    *with_options(NESTED_SHAPES),
     *(f"{shape} T{teams}" for shape in CROWDED_SHAPES for teams in (3, 4)),
     *("S3 N2", "S3 N2 T3 tiebreak=count", "S3 N4"),
 )
 DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "L3 S5 N2", "L3 S6 N2", "S4 N2 tiebreak=count")
-L2_GAMES = tuple(f"{shape} {options}".strip() for shape in L2_SHAPES for options in NESTED_OPTIONS)
+L2_GAMES = with_options(L2_SHAPES)
 L2_JUDGES = ("S2 N4", "L2 S3 N3", "S2 N3 D3", "L2 S4 N2")
 FLAT_GAMES = (
     "L6 S16", "L6 S12", "L6 S19", "L6 S14 line=exact", "L7 S17", "L4 S5", "L4 S7", "L4 S9", "L4 S8 line=exact",
