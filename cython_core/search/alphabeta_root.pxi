@@ -8,6 +8,7 @@ include "mates.pxi"
 cdef enum:
     MAX_DEPTH = 120  # plies
     DEPTH_BESIDE_MATE = 6  # of the ordinary search that gives `go mate` a move where there is none
+    MAX_REFUTATIONS = 16 * WIDTH  # in one iteration: a move that a full list drops may come back, and need another
 
 
 cdef Value aspiration_search(SearchThread* t, RootMoves* root, int place, int depth) noexcept nogil:
@@ -41,13 +42,15 @@ cdef bint search_place(SearchThread* t, RootMoves* root, int place, int depth) n
         find_mate(t, root, place, MATE_BOUND - 1, depth)
     if leader.score >= MATE_BOUND:
         return not shorten_win(t, root, place, depth).heuristic
-    while leader.score <= -won and not t.meter.out:
+    for _ in range(MAX_REFUTATIONS):
+        if leader.score > -won or t.meter.out:
+            return not value.heuristic
         ceiling = leader.ceiling
         value = refute_leader(t, root, place, depth)
         if leader.ceiling == ceiling:
             return not value.heuristic and leader.score == ceiling and (place or root.rest_ceiling <= ceiling)
         value = search_root(t, root, place, -MATE, MATE, depth if leader.score > -MATE_BOUND else min(depth, 3))
-    return not value.heuristic
+    return False
 
 
 cdef bint search_mate(SearchThread* t, RootMoves* root, int depth) noexcept nogil:

@@ -11,7 +11,7 @@ cdef struct RootMove:
     move_t move
     int score  # as of its last time among the best
     int latest  # from its last search, or -MATE if that only showed it to be further behind than `root_margin`
-    int ceiling  # the loss that it is proven to be no better than; MATE until then
+    int ceiling  # the loss that it is proven to be no better than, which only falls; MATE until then
     int slot  # of its principal variation
 
 cdef struct RootMoves:
@@ -60,8 +60,10 @@ cdef Value search_listed(SearchThread* t, RootMoves* root, int first, int alpha,
         value = Value(tried.ceiling, False)
         if tried.ceiling > least:
             value = search_root_move(t, tried.move, i - first, least, beta, depth, &pv)
+        if tried.ceiling < value.score <= -MATE_BOUND:  # this is a slower loss's line
+            value = search_root_move(t, tried.move, 0, least, tried.ceiling + 1, depth, &pv)
         tried.score = value.score
-        if tried.score > -MATE_BOUND and tried.ceiling < MATE:  # the table has lost the proof
+        if tried.score > tried.ceiling:  # the table has lost the proof
             tried.score = LOSS_WITHOUT_LINE
         elif tried.score <= -MATE_BOUND and tried.score < beta and not t.meter.out:
             tried.ceiling = root.moves[i].ceiling = tried.score

@@ -144,7 +144,8 @@ cdef inline Node* select_puct(
 
 
 cdef inline Node* select_ucb1(Node* node, Children children) noexcept nogil:
-    """UCB1: every move once, then the highest upper bound."""
+    """UCB1: every move once, then the highest upper bound. An untried move's is infinite, so the first loop is only a
+    short cut."""
     cdef float scale, ucb, best_ucb = -4
     cdef Node* best = children.items
     cdef Node* child
@@ -269,7 +270,7 @@ cdef void simulate(Simulation* sim, Node* forced) noexcept nogil:
             node = forced
         elif step.chance:
             node = children.items + random_below(&sim.meter.rng, children.count)
-        elif sim.uses_network and node.proof.result == PLAYING:  # a network does not rank a won root's other wins
+        elif sim.uses_network and node.proof.result == PLAYING:  # else a won root, whose other wins no network ranks
             node = select_puct(sim, node, children, step, sqrtf(variance) + sim.params.min_stdev, ply > 0)
         else:
             node = select_ucb1(node, children)

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from cython_core.job import Job
 from engine.limits import Limits
 from tests.cython_core.test_stopping import ends_within
 from tests.cython_core.test_tactics import assert_ends_as_it_says, session_after
@@ -66,6 +67,19 @@ def test_far_moves_change_no_mate(spec, marks):
                 assert 0 < session.search(Limits(mate=line.mate - 1)).lines[0].mate < line.mate, game.fen()
                 game.undo()
             seen += 1
+
+
+def test_a_search_to_a_depth_ends_in_a_lost_game():
+    """The line of a loss may come out longer than its proof, and the two must not undo each other for ever."""
+    rng, most = Random(1), 1_000_000
+    for _ in range(20):
+        far = rng.sample(["0,0", "14,0", "0,14", "14,14", "7,0", "0,7", "14,7", "7,14"], 3)
+        y, x = rng.randint(4, 10), rng.randint(3, 8)
+        core, position = session_after(" ".join(f"{cell} {x + n},{y}" for n, cell in enumerate(far))).game.kernel()
+        search, job = core.AlphaBeta(bytearray(1 << 20)), Job(bytearray(1), max_depth=7, max_nodes=most)
+        search.start(position, job)
+        search.run(0)
+        assert job.nodes < most // 2 and search.lines()[0][0] < 0.05
 
 
 def wins_by_fours(rules, team, own, other, seen):
