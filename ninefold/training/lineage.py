@@ -57,6 +57,6 @@ class Ledger:
         return {
             "parent": self._parent.checksum,
             "positions": str(self._parent.positions + round(seen * self._new_positions)),
-            "core_hours": f"{hours:.4f}",
+            "core_hours": f"{hours:.6f}",
             "newest_games": json.dumps(self._newest, separators=(",", ":")),
         }
