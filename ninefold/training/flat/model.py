@@ -101,7 +101,7 @@ class Network(Model):
         self.by_windows.fill_(any((spec.length, spec.dimensions) != (5, 2) for spec in map(parse_spec, specs)))
 
     def line_rows(self, batch: Minibatch) -> Tensor:
-        """The codebook's, as cython_core/flat/codebook.pxi makes them."""
+        """The codebook's, as cython_core/flat/codebook.pxi makes them; rounded too, unless they are being fitted."""
         lines, is_renju = self.tensor(batch.lines).long(), batch.spec.rule == "renju"
         patterns, kinds = torch.cat([lines & 4095, lines >> 12 & 4095]), (lines >> 24 & 3).repeat(2)
         teams = torch.cat([lines >> 26, 1 - (lines >> 26)])
@@ -110,7 +110,8 @@ class Network(Model):
         hidden = self.own.index_select(0, patterns) + self.other.index_select(0, patterns.roll(len(lines)))
         hidden = hidden + self.settings.flatten(0, 1).index_select(0, (1 + teams) * is_renju * LINE_KINDS + kinds)
         rows = table.index_select(0, (teams * LINE_KINDS + kinds) * PATTERNS + patterns)
-        own, other = torch.addmm(rows, hidden.relu(), self.to_row, alpha=GENERATED_SCALE).chunk(2)
+        rows = torch.addmm(rows, hidden.relu(), self.to_row, alpha=GENERATED_SCALE)
+        own, other = (rows if rows.requires_grad else (rows * FEATURE_UNIT).round() / FEATURE_UNIT).chunk(2)
         both: Tensor = own + other.roll(HALF, 1) + self.bias.repeat(2) / batch.cells.shape[1]
         return both
 

@@ -96,7 +96,7 @@ def test_the_general_grid_computes_what_was_trained(text):
         ("L5 S19 N1 rule=renju", "renju"),
         ("L4 S5 N1 D3", "flat"),
         ("L6 S19 N1 line=exact", "flat"),
-        ("L7 S9 N1", "renju"),
+        ("L6 S11 N1", "renju"),
     ],
 )
 def test_the_flat_kernel_computes_what_was_trained(text, name):
@@ -105,25 +105,27 @@ def test_the_flat_kernel_computes_what_was_trained(text, name):
         unlearnt += 0.03 * torch.randn(unlearnt.shape, generator=torch.Generator().manual_seed(1))
     for whole in (model.rows, model.bias, model.x_rows, model.kind_rows):  # as the kernel has them
         whole.data = (whole.data * 128).round() / 128
-    spec, games = parse_spec(text), games_of(shipped(name), text, 2, nodes=100)
-    sample = some_of(games, 20)
+    spec, games = parse_spec(text), games_of(shipped(name), text, 5, nodes=100)
+    sample = some_of(games, 40)
     batch = flat_batch.make_batch(games, sample, bool(model.by_windows))
     logits, ranks, draws, volatilities = model(batch)
     scores = (200 * logits).clamp(-6000, 6000)
-    errors, rank_errors, volatility_errors = [], [], []
+    errors, rank_errors, draw_errors, volatility_errors = [], [], [], []
     for at, moves in enumerate(moves_before(games, sample)):
         position = load("flat").Position(spec, weights=model.packed())
         position.play_all(moves)
         errors.append(position.evaluate() - scores[at].item())
-        assert position.draw_share() == pytest.approx(draws[at].sigmoid().item(), abs=0.05)
+        draw_errors.append((torch.tensor(position.draw_share()).logit(1e-4) - draws[at].sigmoid().logit(1e-4)).item())
         volatility_errors.append(position.volatility() - volatilities[at].item())
         own, odds = batch.moves // spec.cells == at, position.policy()
         if own.any():
             expected = (ranks[own] - ranks[own].max()).clamp_min(-20).numpy()
             rank_errors.extend(np.log([odds[move] for move in batch.moves[own] % spec.cells]) - expected)
-    assert np.abs(errors).mean() < 0.15 * scores.std().item()  # the convolution's products are rounded
-    assert np.abs(rank_errors).mean() < 0.1 * ranks.std().item()
-    assert np.abs(volatility_errors).mean() < 0.2 * volatilities.std().item()
+    slack = 1 if spec.dimensions == 2 else 0.1  # the convolution and the regions round, and like cells round alike
+    assert np.abs(errors).mean() < 0.15 * slack * scores.std().item()
+    assert np.abs(rank_errors).mean() < 0.1 * slack * ranks.std().item()
+    assert np.abs(draw_errors).mean() < 0.15 * slack * draws.std().item()
+    assert np.abs(volatility_errors).mean() < 0.2 * slack * volatilities.std().item()
 
 
 def test_the_trainer_takes_a_flat_network_of_release_2_and_changes_nothing():
