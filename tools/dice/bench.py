@@ -48,7 +48,7 @@ def faults(game: Game, oracle: Oracle, rng: Random) -> list[tuple[float, float]]
     while len(found) < DECISIONS:
         for position in oracle.walk(game.copy(), rng, slips=0.1, most=200):
             if not position.chance and rng.random() < 0.3 and max((costs := oracle.costs(position)).values()) > 1e-7:
-                value, _, (move,) = finished(searcher, position.core, hard_time=SECONDS_A_MOVE).lines()[0]
+                value, _, (move, *_) = finished(searcher, position.core, hard_time=SECONDS_A_MOVE).lines()[0]
                 found.append((costs[move], abs(value - oracle.value(position.core))))
     return found[:DECISIONS]
 
