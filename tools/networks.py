@@ -78,7 +78,7 @@ RECIPES = {
     "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 40),
     "l3-s4-n2-t3": Recipe(("L3 S4 N2 T3",), 80, 10),
     "l4-s9-t4": Recipe(("L4 S9 T4",), 80, 5, gate=0),  # all networks draw it: judge one against Search=playouts
-    "ultimate-general": Recipe(("ultimate",), 80, 5, flags=("--general",)),
+    "ultimate-general": Recipe(("ultimate",), 80, 20, 6, ("--general",)),
     "ultimate-count": Recipe(("codingame",), 800, 90, 40, gate=2000),
     "ultimate-draw": Recipe(("ultimate",), 800, 35, 17, gate=2000),
     "gomoku": Recipe(("gomoku", "gomoku S20", "gomoku line=exact"), 500, 50, 50, gate=2000),
