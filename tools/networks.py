@@ -73,10 +73,10 @@ def dice(spec: str, play: float, fit: float = 0) -> Recipe:
 RECIPES = {
     "default": Recipe(DEFAULT_GAMES, 64, 20, 45, ("--general", "--any-game"), 1200, DEFAULT_JUDGES),
     "l2": Recipe(L2_GAMES, 128, 15, 17, ("--general", "--any-game"), 1200, L2_JUDGES),
-    "meta": Recipe(("meta",), 160, 45, gate=300),
-    "ultimate-cube": Recipe(("ultimate-cube",), 160, 40),
-    "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 40),
-    "l3-s4-n2-t3": Recipe(("L3 S4 N2 T3",), 80, 10),
+    "meta": Recipe(("meta",), 160, 30, 12, gate=300),
+    "ultimate-cube": Recipe(("ultimate-cube",), 160, 28, 12),
+    "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 30, 12),
+    "l3-s4-n2-t3": Recipe(("L3 S4 N2 T3",), 80, 10, 4),
     "l4-s9-t4": Recipe(("L4 S9 T4",), 80, 5, gate=0),  # all networks draw it: judge one against Search=playouts
     "ultimate-general": Recipe(("ultimate",), 80, 20, 6, ("--general",)),
     "ultimate-count": Recipe(("codingame",), 800, 90, 40, gate=2000),
