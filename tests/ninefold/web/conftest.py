@@ -8,6 +8,7 @@ from tests.ninefold.play.fixtures import context, english_in_colour  # noqa: F40
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: while Playwright runs, no other event loop can."""
+    pytest.importorskip("playwright", reason="the page's tests need the extra `browser`")
     from tools.browser import chromium, find_chromium
 
     if not find_chromium():
