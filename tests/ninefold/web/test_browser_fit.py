@@ -8,8 +8,6 @@ from ninefold.play.lessons import STEPS, Attempt, Demo
 from ninefold.play.words import LANGUAGES, catalogue_of
 from tests.ninefold.play.rig import X_WINS
 
-pytest.importorskip("playwright.sync_api", reason="the page's tests need the extra `browser`")
-
 FAULTS = """([main, innerWidth, innerHeight]) => {
     const root = document.querySelector("dialog") ?? document.body;
     const name = (element) => `${element.tagName}.${element.className} ${element.textContent.slice(0, 30)}`;
