@@ -33,7 +33,7 @@ cdef struct Step:
     move_t move
     int mover
     bint chance
-    Node* leader  # the most visited of the moves, or NULL
+    Node* leader  # the most visited of the open moves, or a proven draw if that is better, or NULL
     Undo undo
 
 cdef struct Simulation:
@@ -111,12 +111,14 @@ cdef inline float ucb_of_decided(Node* child) noexcept nogil:
 cdef inline Node* select_puct(
     Simulation* sim, Node* node, Children children, Step* step, float stdev, bint in_order
 ) noexcept nogil:
-    """PUCT. An untried move is taken to be a little worse than the tried ones are on average."""
+    """PUCT. An untried move is taken to be a little worse than the tried ones are on average. A proven draw is taken
+    only if no move is open: a visit to it would teach nothing, and starve the moves that may yet win."""
     cdef int i
     cdef float scale = sim.params.cpuct * stdev * sqrtf(node.visits) / PRIOR_UNIT, ucb, best_ucb = -4
     cdef float total = 0, visits = 0, most = 0, mean, count
     cdef Node* best = children.items
     cdef Node* untried = NULL
+    cdef Node* draw = NULL
     cdef Node* child
     for i in range(children.count):
         child = children.items + i
@@ -127,16 +129,20 @@ cdef inline Node* select_puct(
             if in_order:
                 break
             continue
-        if has_winner(child):
-            ucb = ucb_of_decided(child)
-        else:
+        if child.proof.result == PLAYING:
             if count > most:
                 most, step.leader = count, child
             total += mean * count
             visits += count
             ucb = mean + scale * child.prior / (count + <float>1)
+        elif child.proof.result == DRAW:
+            draw, ucb = child, -1
+        else:
+            ucb = ucb_of_decided(child)
         if ucb > best_ucb:
             best_ucb, best = ucb, child
+    if draw != NULL and (step.leader == NULL or draw.mean >= step.leader.mean):
+        step.leader = draw
     if untried == NULL or visits == 0:
         return best if untried == NULL else untried
     ucb = total / visits - sim.params.fpu_reduction * stdev + scale * untried.prior
@@ -228,6 +234,16 @@ cdef inline void raise_score(Simulation* sim, int mover, double gain) noexcept n
             sim.scores[team] = 1 - left if team == mover else min(sim.scores[team] * left / others, 1)
 
 
+cdef inline void refund_regret(Simulation* sim, Step* step, Node* taken) noexcept nogil:
+    """The mover explored a move that is worse than its leader. A draw that it holds in hand stays whole."""
+    cdef int team
+    if step.leader.proof.result == DRAW:
+        for team in range(teams(sim.s)):
+            sim.scores[team] = score_of(DRAW, team, teams(sim.s))
+    else:
+        raise_score(sim, step.mover, sim.params.regret_refund * (step.leader.mean - taken.mean))
+
+
 cdef inline void back_to(Simulation* sim, int ply) noexcept nogil:
     while sim.made > ply:
         sim.made -= 1
@@ -296,7 +312,7 @@ cdef void simulate(Simulation* sim, Node* forced) noexcept nogil:
         elif node.proof.result == PLAYING:
             back_up_score(node, sim.scores[step.mover], sim.params.recency)
         if step.leader != NULL and step.leader.mean > node.mean:
-            raise_score(sim, step.mover, sim.params.regret_refund * (step.leader.mean - node.mean))
+            refund_regret(sim, step, node)
         node = path[ply]
     back_up_score(node, sim.scores[sim.steps.mover], sim.params.recency)
     if proof.result != PLAYING:

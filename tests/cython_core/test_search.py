@@ -78,21 +78,51 @@ def test_on_the_largest_board_it_looks_where_the_marks_are(method):
     assert max(abs(coordinate - 34952) for coordinate in point) == 1
 
 
+def open_cells(game):
+    return game.restarted(game.fen().rsplit(maxsplit=1)[0] + " -").count()
+
+
+def ending(session, seed, cells):
+    """A random game, taken back until at least so many cells are open."""
+    session.new_game()
+    game = session.game
+    for _ in random_walk(game, Random(seed)):
+        pass
+    while game.history and open_cells(game) < cells:
+        game.undo()
+    return game
+
+
 @pytest.mark.parametrize("method", SEARCHES)
 @pytest.mark.parametrize("spec", ["classic", "L3 S4", "S2 N2", "L2 S3 N2 tiebreak=count", "codingame", "ultimate"])
 def test_proofs_are_true_and_endings_are_played_exactly(spec, method):
     session = session_for(spec, Search=method)
     for seed in range(8):
-        session.new_game()
-        game = session.game
-        for _ in random_walk(game, Random(seed)):
-            pass
-        while game.history and game.restarted(game.fen().rsplit(maxsplit=1)[0] + " -").count() < 7:
-            game.undo()
+        game = ending(session, seed, 7)
         truth, best = brute_force(game.core, {}), session.search(Limits(nodes=60_000))
         assert best.lines[0].mate is None or best.lines[0].value == truth
         game.play(best.move)
         assert 1 - brute_force(game.core, {}) == truth
+
+
+def game_tree_size(game):
+    size = 1
+    for move in [] if game.over else game.moves():
+        game.play(move)
+        size += game_tree_size(game)
+        game.undo()
+    return size
+
+
+@pytest.mark.parametrize("spec", ["classic", "codingame", "ultimate"])
+def test_the_tree_search_proves_an_ending_in_as_many_visits_as_it_has_lines(spec):
+    session, endings = session_for(spec, Search="tree"), 0
+    for seed in range(40):
+        game = ending(session, seed, 6)
+        if open_cells(game) <= 7:
+            endings += 1
+            assert session.search(Limits(nodes=game_tree_size(game))).lines[0].value == brute_force(game.core, {})
+    assert endings > 20
 
 
 @pytest.mark.parametrize("threads", [1, 3])
