@@ -192,11 +192,16 @@ cdef Proof proof_from_children(Children children, int mover, bint chance) noexce
     return Proof(outcome if unanimous else DRAW, min(longest + 1, 255))
 
 
+cdef inline void score_outcome(Simulation* sim, int outcome) noexcept nogil:
+    cdef int team
+    for team in range(teams(sim.s)):
+        sim.scores[team] = score_of(outcome, team, teams(sim.s))
+
+
 cdef inline Proof evaluate_leaf(Simulation* sim, Node* leaf) noexcept nogil:
     cdef State* s = sim.s
     cdef Proof proof = leaf.proof
     cdef move_t move
-    cdef int outcome, team
     if proof.result == PLAYING:
         proof = Proof(result(s), 0)
     if proof.result == PLAYING and winning_move(s, &move):
@@ -204,9 +209,7 @@ cdef inline Proof evaluate_leaf(Simulation* sim, Node* leaf) noexcept nogil:
     if proof.result == PLAYING and sim.uses_network:
         expected_scores(s, sim.scores)
     else:
-        outcome = playout(s, sim.meter) if proof.result == PLAYING else proof.result
-        for team in range(teams(s)):
-            sim.scores[team] = score_of(outcome, team, teams(s))
+        score_outcome(sim, playout(s, sim.meter) if proof.result == PLAYING else proof.result)
     return proof
 
 
@@ -236,10 +239,8 @@ cdef inline void raise_score(Simulation* sim, int mover, double gain) noexcept n
 
 cdef inline void refund_regret(Simulation* sim, Step* step, Node* taken) noexcept nogil:
     """The mover explored a move that is worse than its leader. A draw that it holds in hand stays whole."""
-    cdef int team
     if step.leader.proof.result == DRAW:
-        for team in range(teams(sim.s)):
-            sim.scores[team] = score_of(DRAW, team, teams(sim.s))
+        score_outcome(sim, DRAW)
     else:
         raise_score(sim, step.mover, sim.params.regret_refund * (step.leader.mean - taken.mean))
 
