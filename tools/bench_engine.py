@@ -44,9 +44,9 @@ def count(command: str, threads: int = 1) -> float:
         return counting_rate(engine.ask(command, command)[-1])
 
 
-def search(spec: str, method: str, threads: int = 1) -> float:
+def search(spec: str, method: str, threads: int = 1, **variables: str) -> float:
     options = f"setoption name Search value {method}", f"setoption name Threads value {threads}"
-    with Engine(f"game {spec}", *options) as engine:
+    with Engine(f"game {spec}", *options, **variables) as engine:
         return number_after("nps", engine.ask("go movetime 1000", "bestmove")[-2])
 
 
@@ -84,6 +84,16 @@ def threads(_baseline: str) -> Iterator[str]:
     yield compare("playouts", lambda n: count("playouts 8000000", n))
     yield compare("alpha-beta", lambda n: search("ultimate", "alphabeta", n))
     yield compare("tree search", lambda n: search("ultimate", "playouts", n))
+
+
+def vectors(_baseline: str) -> Iterator[str]:
+    def compare(spec: str) -> str:
+        name = f"the search of {spec}, beside the portable build"
+        return side_by_side(
+            name, lambda: search(spec, "auto"), lambda: search(spec, "auto", NINEFOLD_PORTABLE="1"), "nodes a second"
+        )
+
+    yield from map(compare, ("codingame", "gomoku", "meta"))
 
 
 def start(_baseline: str) -> Iterator[str]:
@@ -137,7 +147,7 @@ def clock(_baseline: str) -> Iterator[str]:
     yield f"go movetime 50, {len(delays)} searches in {len(CLOCK_SPECS)} specs, the latest: {worst}"
 
 
-PARTS = {part.__name__: part for part in (counting, leaves, threads, start, clock, memory)}
+PARTS = {part.__name__: part for part in (counting, leaves, threads, vectors, start, clock, memory)}
 
 
 @click.command(help=__doc__)

@@ -1,5 +1,6 @@
 """The installed engine, for tools that talk to it line by line."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,8 +15,10 @@ def number_after(name: str, line: str) -> int:
 
 
 class Engine:
-    def __init__(self, *setup: str) -> None:
-        self.process = subprocess.Popen([NINEFOLD], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    def __init__(self, *setup: str, **variables: str) -> None:
+        self.process = subprocess.Popen(
+            [NINEFOLD], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=os.environ | variables
+        )
         self.ask("\n".join(["ugi", *setup, "isready"]), "readyok")
 
     def send(self, text: str) -> None:
