@@ -32,7 +32,10 @@ LEFT_OUT = (
     *("cython_core.tachon", "cython_core.triumph", "cython_core.ultimate"),
     *("cli", "engine.record", "protocol.client", "ninefold.library", "ninefold.records"),
     *("numpy", "ssl", "_hashlib", "bz2", "lzma", "socket", "multiprocessing", "decimal", "readline"),
+    *("unicodedata", "email", "importlib.metadata", "importlib.resources", "tarfile", "argparse", "tracemalloc"),
+    *("calendar", "_strptime", "gzip", "csv"),
 )
+PART_OF_WINDOWS = ("ucrtbase.dll", "api-ms-win-*.dll")  # Windows 10 and later use their own, and ignore a copy
 # The brain has four in a row, and must complete it.
 STONES = "".join(f"{x},7,1\n{2 * x},1,2\n" for x in range(4))
 TRIAL = "".join(
@@ -64,6 +67,9 @@ def freeze(out: Path) -> Path:
         ]
         if subprocess.run([sys.executable, "-m", "PyInstaller", *flags, script]).returncode:
             raise click.ClickException("PyInstaller failed")
+    for pattern in PART_OF_WINDOWS:
+        for path in (out / NAME / "_internal").glob(pattern):
+            path.unlink()
     shutil.copy(core.parent / "LICENSE", out / NAME)
     return out / NAME
 
@@ -101,7 +107,7 @@ def main(out: Path, wine: bool) -> None:
     folder = freeze(out)
     try_out(folder)
     archive = shutil.make_archive(str(folder), "zip", folder)
-    click.echo(f"{archive}: {os.path.getsize(archive) / 1e6:.1f} MB")
+    click.echo(f"{archive}: {os.path.getsize(archive) / 2**20:.1f} MiB")
 
 
 if __name__ == "__main__":
