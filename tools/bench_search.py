@@ -66,9 +66,8 @@ def main(specs: tuple[str, ...], count: int, memory: bool) -> None:
             text = "".join(" ".join(game.history_words()) + "\n" for game in games)
             for times in (1, 1000) if memory else ():
                 path.write_text(text * times)
-                click.echo(
-                    f"{spec}, {times},000 lines: {command(path, f'--game={spec}', '--nodes=1', weighs=True):.0f} MiB"
-                )
+                held = command(path, f"--game={spec}", "--nodes=1", weighs=True)
+                click.echo(f"{spec}, {times * len(games):,} lines: {held:.0f} MiB")
             if not memory:
                 path.write_text(text)
                 flags = f"--game={spec}", f"--nodes={NODES}"
