@@ -2,7 +2,7 @@
 
 Each goes on from its shipped self, and is replaced by a candidate that has beaten it. Where no match can tell the two
 apart it is always replaced, and its recipe says how to judge it. The games of all generations are kept in
-runs/networks, and a run that was stopped goes on. It uses one core, so start one for each.
+runs/networks, and a run that was stopped goes on. It uses one core, so start one for each, or give `--cores`.
 """
 
 import secrets
@@ -63,6 +63,7 @@ class Recipe(NamedTuple):
     judges: tuple[str, ...] = ()
     """The games of the match, which are for as many teams each; by default the first spec."""
     start: Path | None = None
+    cores: int = 1
 
 
 def dice(spec: str, play: float, fit: float = 0) -> Recipe:
@@ -99,7 +100,8 @@ RECIPES = {
 def match(candidate: Weights, champion: Weights, recipe: Recipe) -> Strength:
     specs, found = recipe.judges or recipe.specs[:1], []
     for spec in specs:
-        found.append(measure(candidate, champion, spec, recipe.gate // len(specs), MOVETIME, secrets.randbits(32), 1))
+        count, seed = recipe.gate // len(specs), secrets.randbits(32)
+        found.append(measure(candidate, champion, spec, count, MOVETIME, seed, recipe.cores))
         click.echo(f"{spec}: {found[-1]}")
     games, scores, margins, fair = zip(*found, strict=True)
     return Strength(sum(games), fmean(scores), hypot(*margins) / len(specs), fair[0])
@@ -110,7 +112,8 @@ def train_generation(name: str, recipe: Recipe) -> None:
 
     def train(*flags: str) -> None:
         specs = recipe.specs[0], *(f"--also={spec}" for spec in recipe.specs[1:])
-        flags += (*recipe.flags, f"--out={out}", f"--nodes={recipe.nodes}", "--concurrency=1", "--games=0")
+        flags += (*recipe.flags, f"--out={out}", f"--nodes={recipe.nodes}")
+        flags += (f"--concurrency={recipe.cores}", "--games=0")
         subprocess.run([sys.executable, "-m", "ninefold", "train", *specs, *flags], check=True)
 
     start = f"--start={recipe.start or shipped}"
@@ -134,6 +137,7 @@ def train_generation(name: str, recipe: Recipe) -> None:
 @click.option("--play", type=click.FloatRange(0), help="Minutes of self-play, in place of the recipe's.")
 @click.option("--fit", type=click.FloatRange(0), help="Minutes of fitting, likewise.")
 @click.option("--nodes", type=click.IntRange(1), help="Nodes a move, likewise.")
+@click.option("--cores", type=click.IntRange(1), help="Games at once, in self-play and in the match.")
 @click.option(
     "--start", type=click.Path(exists=True, path_type=Path), help="Fit from another network, such as a kin's."
 )
