@@ -2,14 +2,13 @@
 
 import dataclasses
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
-
-from sgfmill import sgf_grammar
 
 from engine.errors import InputError, printable, quoted
 from engine.game import Move
@@ -25,6 +24,9 @@ from ninefold.records.sgf_stream import game_texts
 from ninefold.records.variations import MAX_VARIATIONS, Tree, shared
 from protocol.goban import Goban, lay_out
 from protocol.gomoku import CARO, EXACT_CARO, EXACTLY_FIVE, FREESTYLE, RENJU, gomoku
+
+with warnings.catch_warnings(action="ignore"):  # Python finds a bad escape in it, if the installer has not compiled it
+    from sgfmill import sgf_grammar
 
 MAX_SETUP_VALUES = 2000  # in one game, before its first move
 COLOURS = "BW"

@@ -1,10 +1,14 @@
 import dataclasses
+import shutil
+import subprocess
+import sys
 import tracemalloc
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+import sgfmill
 
 from engine.errors import InputError
 from engine.identity import VERSION
@@ -322,3 +326,10 @@ def test_the_games_of_joined_files_are_numbered_on(tmp_path):
     assert find_game(path, 6)[1].players == ["c", "1"]
     with pytest.raises(InputError, match="no game 1; it holds 8 games, numbered up to 9"):
         find_game(path, 1)
+
+
+def test_the_sgf_library_prints_no_warning_when_it_is_first_compiled(tmp_path):
+    shutil.copytree(Path(sgfmill.__file__).parent, tmp_path / "sgfmill", ignore=shutil.ignore_patterns("__pycache__"))
+    program = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import ninefold.records.sgf"
+    done = subprocess.run([sys.executable, "-Wdefault", "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
