@@ -123,7 +123,8 @@ def volatility_loss(volatilities: Tensor, logits: Tensor, scores: Tensor) -> Ten
     """A volatility is how many times the usual error of a logit is doubled. Errors are taken to be Laplace's, and do
     not count where the game is as good as decided."""
     errors = (scores.logit(1e-6).clamp(-DECIDED, DECIDED) - logits.detach()).abs() / USUAL_ERROR
-    surprises = volatilities * log(2) + errors * (-volatilities).clamp_max(16).exp2()
+    scales = ((-volatilities).clamp_max(16) * log(2)).exp()  # a GPU compiles exp2 as it runs, and may warn
+    surprises = volatilities * log(2) + errors * scales
     return VOLATILITY_WEIGHT * (surprises * (logits.abs() < DECIDED - 1)).mean()
 
 
