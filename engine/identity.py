@@ -1,5 +1,5 @@
 """How the engine introduces itself."""
 
 NAME = "Ninefold"
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 AUTHOR = "the Ninefold developers"
