@@ -8,6 +8,7 @@ from cython_core import load
 from cython_core.weights import Array, Weights, shipped
 
 CONDITIONS = 32  # as in grid/network.pxi
+MAX_SIBLINGS = 64  # as in grid/shape.pxi
 SPECIALISTS = {
     "S3 N3": "meta",
     "S3 N2 D3": "ultimate-cube",
@@ -53,9 +54,15 @@ def conditions(spec: Any, level: int) -> list[float]:
     return [float(number) for number in numbers] + [0.0] * (CONDITIONS - len(numbers))
 
 
+def is_large(spec: Any) -> bool:
+    """Its blocks are too wide to tell where their cells lead, or its lines so long and deep that chances are tiny."""
+    return bool((spec.depth > 1 and spec.children > MAX_SIBLINGS) or (spec.depth > 2 and spec.length > 3))
+
+
 def shipped_for(spec: Any) -> Weights:
-    """Where two marks make a line the play is so different that it needs a network of its own."""
-    return shipped(SPECIALISTS.get(str(spec), "default" if spec.length > 2 else "l2"))
+    """Two sorts of game play so differently that each needs a network of its own."""
+    general = "l2" if spec.length == 2 else "large" if is_large(spec) else "default"
+    return shipped(SPECIALISTS.get(str(spec), general))
 
 
 def arrays_of(weights: Weights) -> dict[str, Array]:

@@ -44,6 +44,12 @@ DEFAULT_GAMES = (
 DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "L3 S5 N2", "L3 S6 N2", "S4 N2 tiebreak=count")
 L2_GAMES = with_options(L2_SHAPES)
 L2_JUDGES = ("S2 N4", "L2 S3 N3", "S2 N3 D3", "L2 S4 N2")
+LARGE_GAMES = (
+    "S3 N2 D4", "S3 N2 D4 T3", "S3 N2 D4 tiebreak=count", "L3 S5 N2 D3", "L4 S5 N2 D3", "L3 S9 N2", "L3 S12 N2 T4",
+    "L4 S10 N2 line=exact", "L4 S9 N2 T3 tiebreak=count", "L5 S12 N2", "L6 S9 N2 tiebreak=count", "L4 S5 N3",
+    "S4 N3 tiebreak=count", "S4 N3 tiebreak=count send=mirror free=nearest", "S4 N3 T3 tiebreak=count",
+)  # fmt: skip
+LARGE_JUDGES = ("S3 N2 D4", "L3 S9 N2", "L4 S5 N2 D3", "S4 N3 tiebreak=count")
 FLAT_GAMES = (
     "L6 S16", "L6 S12", "L6 S19", "L6 S14 line=exact", "L7 S17", "L4 S5", "L4 S7", "L4 S9", "L4 S8 line=exact",
     "S5 N1 D3", "L4 S5 D3", "L5 S6 D3", "L5 S8 D3", "L6 S8 D3", "S4 N1 D4", "S5 N1 D4",
@@ -74,6 +80,7 @@ def dice(spec: str, play: float, fit: float = 0) -> Recipe:
 RECIPES = {
     "default": Recipe(DEFAULT_GAMES, 64, 20, 45, ("--general", "--any-game"), 1200, DEFAULT_JUDGES),
     "l2": Recipe(L2_GAMES, 128, 15, 17, ("--general", "--any-game"), 1200, L2_JUDGES),
+    "large": Recipe(LARGE_GAMES, 48, 30, 20, ("--general", "--any-game"), 240, LARGE_JUDGES),
     "meta": Recipe(("meta",), 160, 30, 12, gate=300),
     "ultimate-cube": Recipe(("ultimate-cube",), 160, 28, 12),
     "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 30, 12),

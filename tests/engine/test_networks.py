@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from cython_core import load
-from cython_core.grid_networks import SPECIALISTS
+from cython_core.grid_networks import SPECIALISTS, shipped_for
 from cython_core.weights import SHIPPED, Array, Weights, shipped
 from engine.errors import OptionError
 from engine.grid import flat, spec, ultimate
@@ -125,9 +125,22 @@ def test_wild_weights_still_give_legal_moves(tmp_path, game):
     assert answers[-1].split()[1:] == [line.removeprefix("bestmove ") for line in answers[:-1] if "none" not in line]
 
 
+@pytest.mark.parametrize(
+    ("name", "games"),
+    [
+        ("default", ["L4 S8 N2", "S4 N2 D3", "L3 S5 N3", "S3 N4", "L5 S19 T3"]),
+        ("large", ["L3 S9 N2", "S3 N2 D4", "L3 S5 N2 D3", "S4 N3 tiebreak=count", "S16 N4 D4"]),
+        ("l2", ["S2 N4", "L2 S9 N2"]),
+    ],
+)
+def test_each_sort_of_grid_has_the_network_that_learnt_from_its_likes(name, games):
+    assert {shipped_for(new_game(game).spec).checksum() for game in games} == {shipped(name).checksum()}
+
+
 @pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
 def test_a_shipped_network_loads_as_any_other_file_and_plays_as_the_default_does(path):
-    game = (read_network(str(path)).games or [{"flat": "L6 S9", "l2": "S2 N3"}.get(path.stem, "S4 N2")])[0]
+    examples = {"flat": "L6 S9", "l2": "S2 N3", "large": "L3 S9 N2"}
+    game = (read_network(str(path)).games or [examples.get(path.stem, "S4 N2")])[0]
     script = f"game {game}\n" + "genmove nodes 200\n" * 4
     own, loaded = (replies(script, "--option", "Seed=1", *flags) for flags in ([], ["--option", f"EvalFile={path}"]))
     assert (own == loaded) != (path.stem == "ultimate-general")  # the one that the engine does not use by itself
