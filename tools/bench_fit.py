@@ -1,6 +1,5 @@
 """Time the fitting of each kind of network, on one core and on a GPU in turn: `python -m tools.bench_fit`."""
 
-import io
 from collections.abc import Iterator
 from itertools import repeat
 from random import Random
@@ -9,10 +8,9 @@ from time import perf_counter
 import click
 
 from cython_core.weights import shipped
-from ninefold.training.corpus import read_records
+from ninefold.training.data import games_in
 from ninefold.training.learner import Batch, Learner, Tally, find_device, new_model
 from ninefold.training.selfplay import self_play
-from ninefold.training.shuffle import unpack
 
 GAMES = {"l3-s4-n2": "L3 S4 N2", "gomoku": "L5 S15 N1", "ultimate-draw": "S3 N2", "triumph-plain": "triumph"}
 NODES, PLAY_SECONDS = 16, 1
@@ -35,8 +33,7 @@ def main(device: str, seconds: float) -> None:
     click.echo(f"{'positions a second':20}{'cpu':>10}{device:>10}{'ratio':>8}")
     for name, spec in GAMES.items():
         weights = shipped(name)
-        lot = self_play(weights, spec, NODES, PLAY_SECONDS, 1)
-        games = unpack(spec, lot.header.search, list(read_records(io.BytesIO(lot.data), 0, len(lot.data))))
+        games = games_in(self_play(weights, spec, NODES, PLAY_SECONDS, 1))
         learners = [Learner(new_model(weights.kind, weights.arrays), each, 1) for each in devices]
         batches = learners[0].batches(repeat([games]), Random(1))
         rounds = [[speed(learner, batches, seconds) for learner in learners] for _ in range(ROUNDS)]

@@ -23,6 +23,10 @@ DATA_VERSION = 1
 MAX_DATA_CELLS = 4096
 
 
+def games_in(lot: Lot) -> Games:
+    return unpack(lot.header.spec, lot.header.search, list(read_records(io.BytesIO(lot.data), 0, len(lot.data))))
+
+
 def grid_arrays(spec: GridSpec, games: Games) -> dict[str, Any]:
     flat = as_flat(spec)
     cell_of = np.array([flat.index_of(spec.point(move)) for move in range(spec.cells)], np.int16)
@@ -57,7 +61,7 @@ def dice_arrays(games: Games) -> dict[str, Any]:
 
 
 def keep_arrays(path: Path, lot: Lot) -> None:
-    games = unpack(lot.header.spec, lot.header.search, list(read_records(io.BytesIO(lot.data), 0, len(lot.data))))
+    games = games_in(lot)
     start, game = new_game(games.spec), games.sample(games.positions).games
     unknown = [np.nan] * start.teams
     results = [unknown if result == PLAYING else scores_of(result, start.teams) for result in games.results]
