@@ -29,7 +29,7 @@ L2_SHAPES = (
     "L2 S3 N2", "L2 S3 N3", "L2 S4 N2", "S2 N2 D3", "S2 N3", "S2 N4", "S2 N3 D3", "S2 N2 D4", "L2 S3 N2 D3", "L2 S3 N4",
 )  # fmt: skip
 NESTED_OPTIONS = ("", "tiebreak=count", "T3", "T4 tiebreak=count", "line=exact send=mirror free=nearest")
-CROWDED_SHAPES = ("L3 S5", "L4 S9", "L5 S12", "L4 S6 D3", "S4 D3", "L4 S5 D4")
+CROWDED_SHAPES = ("L3 S5", "L4 S9", "L5 S12", "L4 S6 D3", "S4 D3", "L4 S5 D4", "L5 S7 D3", "L5 S6 D4")
 
 
 def with_options(shapes: tuple[str, ...]) -> tuple[str, ...]:
@@ -42,8 +42,8 @@ DEFAULT_GAMES = (
     *("S3 N2", "S3 N2 T3 tiebreak=count", "S3 N4"),
 )
 DEFAULT_JUDGES = ("L4 S5 N2", "S3 N3 tiebreak=count", "L3 S5 N2", "L3 S6 N2", "S4 N2 tiebreak=count")
-L2_GAMES = with_options(L2_SHAPES)
-L2_JUDGES = ("S2 N4", "L2 S3 N3", "S2 N3 D3", "L2 S4 N2")
+L2_GAMES = (*with_options(L2_SHAPES), "L2 S6 N2", "L2 S9 N2", "L2 S12 N2", "L2 S10 N2 T3", "L2 S5 N2 D3")
+L2_JUDGES = ("S2 N4", "L2 S3 N3", "S2 N3 D3", "L2 S4 N2", "L2 S9 N2")
 LARGE_GAMES = (
     "S3 N2 D4", "S3 N2 D4 T3", "S3 N2 D4 tiebreak=count", "L3 S5 N2 D3", "L4 S5 N2 D3", "L3 S9 N2", "L3 S12 N2 T4",
     "L4 S10 N2 line=exact", "L4 S9 N2 T3 tiebreak=count", "L5 S12 N2", "L6 S9 N2 tiebreak=count", "L4 S5 N3",
