@@ -29,7 +29,7 @@ def test_a_bad_query_gets_one_error():
     [
         ("game classic\nplay 0,0 1,0 0,1 1,1 2,2", [0, 1]),
         ("game L3 S5 T3\nplay 0,0 0,2 4,4 1,0 1,2 2,4", [1, 0, 0]),
-        ("game L3 S4 D3 T4\nplay 1,1,1", None),  # a game that can be won: in a dead draw the values may tie
+        ("game L3 S6 D3 T4\nplay 2,2,2", None),  # a game that someone wins: near a draw the values may tie
     ],
 )
 def test_every_teams_value(setup, expected):
