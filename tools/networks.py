@@ -80,7 +80,7 @@ def dice(spec: str, play: float, fit: float = 0) -> Recipe:
 RECIPES = {
     "default": Recipe(DEFAULT_GAMES, 64, 20, 45, ("--general", "--any-game"), 1200, DEFAULT_JUDGES),
     "l2": Recipe(L2_GAMES, 128, 15, 17, ("--general", "--any-game"), 1200, L2_JUDGES),
-    "large": Recipe(LARGE_GAMES, 128, 60, 36, ("--general", "--any-game"), 240, LARGE_JUDGES),
+    "large": Recipe(LARGE_GAMES, 128, 60, 36, ("--general", "--any-game"), 1200, LARGE_JUDGES),
     "meta": Recipe(("meta",), 160, 30, 12, gate=300),
     "ultimate-cube": Recipe(("ultimate-cube",), 160, 28, 12),
     "l3-s4-n2": Recipe(("L3 S4 N2",), 160, 30, 12),
