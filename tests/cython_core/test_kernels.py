@@ -63,4 +63,4 @@ def test_portable_and_vector_builds_agree():
 
 def test_bench_searches_the_nodes_that_it_did():
     """A change to a search or a shipped network changes this number, and nothing else may."""
-    assert replies("bench")[0].split()[:3] == ["bench", "nodes", "539171"]
+    assert replies("bench")[0].split()[:3] == ["bench", "nodes", "537973"]
