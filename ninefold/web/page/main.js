@@ -41,6 +41,7 @@ function decoded(text) {
 
 async function route() {
   visit.abort();
+  main.inert = true; // the old screen stays in sight until the new one is ready, but can no longer act
   visit = new AbortController();
   const { signal } = visit;
   const [name, ...rest] = location.hash.slice(1).split("/");
@@ -64,6 +65,7 @@ async function route() {
   }
   if (signal.aborted) return;
   fill(main, screen);
+  main.inert = false;
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   screen.dispatchEvent(new Event("shown"));

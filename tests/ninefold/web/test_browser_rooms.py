@@ -144,6 +144,23 @@ def test_a_seat_is_chosen_given_up_and_taken_later(visitor):
     bob.at(3)
 
 
+def test_a_screen_that_was_left_takes_no_press_while_the_next_loads(visitor):
+    ann = visitor().start("classic", HERE, FRIEND, name="Ann")
+    link = link_of(ann)
+    bob = follow(visitor(), link, "Bob")
+    ann.sees(".status", "Your turn")
+    box = ann.button("Leave the seat").bounding_box()
+    ann.hold("position")
+    with ann.page.expect_request("**/api/position"):
+        ann.page.goto(link + ".")
+    ann.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert ann.page.locator("dialog[open]").count() == 0
+    ann.release()
+    ann.press("Leave the seat")
+    ann.press("Give it up")
+    bob.sees(".status", "Waiting for a friend")
+
+
 def test_a_room_that_has_expired_says_so_and_can_be_reviewed(visitor, tmp_path):
     from tools.browser import PageServer
 
